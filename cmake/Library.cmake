@@ -1,0 +1,15 @@
+# liblifebench.
+
+find_package(OpenMP REQUIRED COMPONENTS C)
+find_package(ZLIB REQUIRED)
+pkg_check_modules(LIFEBENCH_HWLOC REQUIRED IMPORTED_TARGET hwloc>=2)
+
+lifebench_sources(library_sources
+  src/base src/rule src/pattern src/format src/kernel src/platform src/engine src/universe
+  src/analysis)
+list(FILTER library_sources EXCLUDE REGEX "/src/kernel/simd/")
+
+add_library(lifebench_static STATIC ${library_sources} ${LIFEBENCH_KERNEL_OBJECTS})
+lifebench_configure(lifebench_static)
+set_target_properties(lifebench_static PROPERTIES OUTPUT_NAME lifebench POSITION_INDEPENDENT_CODE ON)
+target_link_libraries(lifebench_static PUBLIC OpenMP::OpenMP_C ZLIB::ZLIB PkgConfig::LIFEBENCH_HWLOC m)

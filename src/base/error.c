@@ -1,0 +1,15 @@
+#include "base/error.h"
+
+#include <stdarg.h>
+
+void lb_error_set(lb_error *error, lb_status status, int64_t line, int64_t column,
+                  const char *format, ...) {
+    if (!error) return;
+    /* Formatted aside, since an argument may be the previous message. */
+    lb_error filled = {.status = status, .line = line, .column = column};
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(filled.message, sizeof filled.message, format, arguments);
+    va_end(arguments);
+    *error = filled;
+}

@@ -1,0 +1,18 @@
+#ifndef LB_BASE_PROGRESS_H
+#define LB_BASE_PROGRESS_H
+
+#include <lifebench/lifebench.h>
+#include <stdbool.h>
+
+/* The caller's progress callback; `report` may be NULL. */
+typedef struct lb_progress {
+    lb_progress_fn report;
+    void *context;
+} lb_progress;
+
+/* Call every few milliseconds of work, on the thread that entered the library. */
+static inline bool lb_progress_cancels(lb_progress progress, double fraction) {
+    return progress.report && progress.report(progress.context, fraction);
+}
+
+#endif

@@ -1,0 +1,77 @@
+/* What every engine offers. An engine's own struct starts with an lb_engine. */
+#ifndef LB_ENGINE_ENGINE_H
+#define LB_ENGINE_ENGINE_H
+
+#include "base/progress.h"
+#include "kernel/isa.h"
+#include "pattern/cells.h"
+#include "rule/rule.h"
+
+/* Already checked by the caller: the cells fit the grid, and the engine suits the topology. */
+typedef struct lb_engine_config {
+    lb_rule rule; /* as the user gave it: an unbounded engine applies lb_rule_plane_phases */
+    lb_topology topology;
+    bool odd_generation; /* at the start; B0 rules on the plane depend on it */
+    lb_isa isa;
+    int threads;                     /* 0 for the default */
+    uint64_t max_memory;             /* bytes, never 0: a hard limit on all that the engine holds */
+    int64_t tile_width, tile_height; /* these four as in lb_universe_options */
+    int depth;
+    uint64_t flags;
+} lb_engine_config;
+
+typedef struct lb_engine lb_engine;
+
+typedef struct lb_engine_ops {
+    /* Sets `done` to the generations really made, whatever the status. A job that the engine could
+     * never finish is LB_ERROR_LIMIT. */
+    lb_status (*advance)(lb_engine *engine, const lb_big *generations, lb_progress progress,
+                         lb_big *done, lb_error *error);
+
+    /* The live cells, for lb_cells_release. A raster borrows the engine until it next changes. */
+    lb_status (*cells)(lb_engine *engine, lb_cells *cells, lb_error *error);
+
+    /* Replaces the cells of a window that lies inside the grid. */
+    lb_status (*write)(lb_engine *engine, lb_rect window, const uint64_t *words, size_t stride,
+                       lb_error *error);
+
+    /* These three mean what their lb_cells namesakes do. NULL falls back on `cells`. */
+    lb_status (*read)(lb_engine *engine, lb_rect window, uint64_t *words, size_t stride,
+                      lb_error *error);
+    lb_status (*summarise)(lb_engine *engine, unsigned parts, lb_summary *summary, lb_error *error);
+    lb_status (*shade)(lb_engine *engine, const lb_view *view, uint8_t *shades, lb_error *error);
+
+    void (*destroy)(lb_engine *engine);
+} lb_engine_ops;
+
+/* The engine keeps the fields after `ops` current; they mean what those of lb_universe_info do. */
+struct lb_engine {
+    const lb_engine_ops *ops;
+    const char *name;
+    int threads;
+    bool pinned;
+    int64_t tile_width, tile_height;
+    int depth;
+};
+
+/* Makes an engine that holds a copy of `cells`, and keeps no reference to either argument. */
+typedef lb_status lb_engine_create_fn(const lb_engine_config *config, const lb_cells *cells,
+                                      lb_engine **engine, lb_error *error);
+
+lb_engine_create_fn lb_reference_create; /* any topology, a byte a cell */
+lb_engine_create_fn lb_dense_create;     /* finite grids */
+lb_engine_create_fn lb_sparse_create;    /* the plane, strips and tubes */
+lb_engine_create_fn lb_hashlife_create;  /* the plane */
+lb_engine_create_fn lb_adaptive_create;  /* the plane: sparse or HashLife, whichever is faster */
+
+/* The optional operations, with their fallbacks. */
+lb_status lb_engine_read(lb_engine *engine, lb_rect window, uint64_t *words, size_t stride,
+                         lb_error *error);
+lb_status lb_engine_summarise(lb_engine *engine, unsigned parts, lb_summary *summary,
+                              lb_error *error);
+lb_status lb_engine_shade(lb_engine *engine, const lb_view *view, uint8_t *shades, lb_error *error);
+
+/* Accepts NULL. */
+void lb_engine_destroy(lb_engine *engine);
+
+#endif

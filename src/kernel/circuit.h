@@ -1,0 +1,24 @@
+/* A rule in the form that kernels evaluate. */
+#ifndef LB_KERNEL_CIRCUIT_H
+#define LB_KERNEL_CIRCUIT_H
+
+#include "rule/rule.h"
+
+/* Cheapest first. Kernels are specialised on this, outside their loops. */
+typedef enum lb_circuit_kind {
+    LB_CIRCUIT_LIFE,      /* B3/S23 */
+    LB_CIRCUIT_LIFE_LIKE, /* the cell and its neighbour count decide */
+    LB_CIRCUIT_TABLE      /* anything else */
+} lb_circuit_kind;
+
+typedef struct lb_circuit {
+    lb_circuit_kind kind;
+    /* Life-like: all ones or all zeros, by the cell's state and the live cells in its 3x3 block. */
+    uint64_t outcome[2][10];
+    /* Any rule: by a neighbourhood's upper seven bits, the truth table over its last two. */
+    uint8_t leaves[LB_NEIGHBOURHOODS / 4];
+} lb_circuit;
+
+void lb_circuit_init(lb_circuit *circuit, const lb_rule *rule);
+
+#endif

@@ -1,0 +1,25 @@
+/* Large blocks of memory, and how much there is. */
+#ifndef LB_PLATFORM_MEMORY_H
+#define LB_PLATFORM_MEMORY_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* Bytes that this process could still use: the least of free memory, its cgroup's allowance and its
+ * address-space limit. Costs a few file reads. */
+uint64_t lb_memory_available(void);
+
+/* `requested`, or if that is 0 most of what is available; never more than is available. */
+uint64_t lb_memory_budget(uint64_t requested);
+
+/* Zeroed, page-aligned and untouched, so that the first thread to write a page decides its NUMA
+ * node; NULL on failure. With `huge`, a block of 2 MiB or more is aligned for huge pages. */
+void *lb_pages_map(size_t bytes, bool huge);
+
+/* Resizes without copying, and new pages are zero. On failure NULL, with the old block intact. */
+void *lb_pages_remap(void *pages, size_t old_bytes, size_t new_bytes, bool huge);
+
+void lb_pages_unmap(void *pages, size_t bytes);
+
+#endif
