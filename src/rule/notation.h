@@ -1,0 +1,61 @@
+/* What the rule notations share, and the reader of each. */
+#ifndef LB_RULE_NOTATION_H
+#define LB_RULE_NOTATION_H
+
+#include "rule/rule.h"
+
+/* The neighbours' bits in a neighbourhood. */
+enum {
+    LB_NORTH_WEST = 1 << 8,
+    LB_NORTH = 1 << 7,
+    LB_NORTH_EAST = 1 << 6,
+    LB_WEST = 1 << 5,
+    LB_EAST = 1 << 3,
+    LB_SOUTH_WEST = 1 << 2,
+    LB_SOUTH = 1 << 1,
+    LB_SOUTH_EAST = 1 << 0
+};
+
+enum {
+    LB_VON_NEUMANN = LB_NORTH | LB_WEST | LB_EAST | LB_SOUTH,
+    LB_HEXAGONAL = LB_VON_NEUMANN | LB_NORTH_WEST | LB_SOUTH_EAST,
+    LB_MOORE = LB_HEXAGONAL | LB_NORTH_EAST | LB_SOUTH_WEST
+};
+
+static inline int lb_neighbour_count(unsigned cells) {
+    return __builtin_popcount(cells & LB_MOORE);
+}
+
+/* Fills one entry of a table that started zeroed. */
+static inline void lb_rule_set(lb_rule *rule, unsigned cells, bool next) {
+    rule->table[cells / 64] |= (uint64_t)next << cells % 64;
+}
+
+/* The neighbourhood under a combination of lb_symmetry bits. */
+unsigned lb_neighbourhood_transform(unsigned cells, unsigned symmetry);
+
+/* Letter case, whatever locale the caller has set. */
+static inline char lb_ascii_lower(char c) {
+    return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
+}
+static inline bool lb_ascii_is_digit(char c) { return c >= '0' && c <= '9'; }
+static inline bool lb_ascii_is_letter(char c) {
+    return lb_ascii_lower(c) >= 'a' && lb_ascii_lower(c) <= 'z';
+}
+
+/* Equal in their letters and digits, ignoring case, and with '&' for "and". */
+bool lb_names_match(const char *a, const char *b);
+
+/* The B/S spelling of a rule that has this name, or NULL. */
+const char *lb_rule_named(const char *name);
+
+/* What kind of rule this is, if it is one known to need more states or neighbours; else NULL. */
+const char *lb_rule_unsupported_family(const char *text);
+
+/* Each fills a zeroed rule from text without blanks, or returns what is wrong with the text.
+ * The first takes lower case, and the others what follows "MAP" and "W". */
+const char *lb_rule_read_counts(const char *text, lb_rule *rule);
+const char *lb_rule_read_map(const char *base64, lb_rule *rule);
+const char *lb_rule_read_wolfram(const char *number, lb_rule *rule);
+
+#endif

@@ -1,0 +1,64 @@
+#include "rule/rule.h"
+
+#include "rule/notation.h"
+
+enum { ALL_ALIVE = LB_NEIGHBOURHOODS - 1 };
+
+lb_rule lb_rule_life(void) {
+    lb_rule rule = {.name = "B3/S23"};
+    for (unsigned cells = 0; cells < LB_NEIGHBOURHOODS; cells++) {
+        int count = lb_neighbour_count(cells);
+        lb_rule_set(&rule, cells, count == 3 || (count == 2 && cells & LB_CENTRE_BIT));
+    }
+    return rule;
+}
+
+bool lb_rule_is_life_like(const lb_rule *rule, unsigned *birth, unsigned *survival) {
+    unsigned counts[2][2] = {{0}}; /* by the cell's state now, then by its next state */
+    for (unsigned cells = 0; cells < LB_NEIGHBOURHOODS; cells++)
+        counts[(cells & LB_CENTRE_BIT) != 0][lb_rule_next(rule, cells)] |=
+            1U << lb_neighbour_count(cells);
+    *birth = counts[0][1];
+    *survival = counts[1][1];
+    return !(counts[0][0] & counts[0][1]) && !(counts[1][0] & counts[1][1]);
+}
+
+/* Exchanges the bits of `low` with those `distance` places above them. */
+static unsigned swap_bits(unsigned bits, unsigned low, int distance) {
+    unsigned differing = (bits ^ bits >> distance) & low;
+    return bits ^ differing ^ differing << distance;
+}
+
+unsigned lb_neighbourhood_transform(unsigned cells, unsigned symmetry) {
+    if (symmetry & LB_TRANSPOSE)
+        cells = swap_bits(swap_bits(cells, LB_WEST | LB_SOUTH, 2), LB_SOUTH_WEST, 4);
+    if (symmetry & LB_MIRROR_X)
+        cells = swap_bits(cells, LB_NORTH_EAST | LB_EAST | LB_SOUTH_EAST, 2);
+    if (symmetry & LB_MIRROR_Y)
+        cells = swap_bits(cells, LB_SOUTH_WEST | LB_SOUTH | LB_SOUTH_EAST, 6);
+    return cells;
+}
+
+bool lb_rule_is_symmetric(const lb_rule *rule, unsigned symmetry) {
+    for (unsigned cells = 0; cells < LB_NEIGHBOURHOODS; cells++)
+        if (lb_rule_next(rule, cells) !=
+            lb_rule_next(rule, lb_neighbourhood_transform(cells, symmetry)))
+            return false;
+    return true;
+}
+
+/* The rule for cells that differ from a background, which is alive `before` or `after` a step. */
+static lb_rule against_background(const lb_rule *rule, bool before, bool after) {
+    lb_rule phase = {{0}, ""};
+    for (unsigned cells = 0; cells < LB_NEIGHBOURHOODS; cells++)
+        lb_rule_set(&phase, cells, lb_rule_next(rule, before ? cells ^ ALL_ALIVE : cells) != after);
+    return phase;
+}
+
+int lb_rule_plane_phases(const lb_rule *rule, lb_rule phases[2]) {
+    bool odd_background = lb_rule_next(rule, 0);
+    bool even_background = odd_background && lb_rule_next(rule, ALL_ALIVE);
+    phases[0] = against_background(rule, even_background, odd_background);
+    phases[1] = against_background(rule, odd_background, even_background);
+    return even_background == odd_background ? 1 : 2;
+}
