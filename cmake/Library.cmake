@@ -2,7 +2,7 @@
 
 find_package(OpenMP REQUIRED COMPONENTS C)
 find_package(ZLIB REQUIRED)
-pkg_check_modules(LIFEBENCH_HWLOC REQUIRED IMPORTED_TARGET hwloc>=2)
+pkg_check_modules(LIFEBENCH_HWLOC REQUIRED IMPORTED_TARGET hwloc>=2.1)
 
 lifebench_sources(library_sources
   src/base src/rule src/pattern src/format src/kernel src/platform src/engine src/universe
@@ -13,3 +13,5 @@ add_library(lifebench_static STATIC ${library_sources} ${LIFEBENCH_KERNEL_OBJECT
 lifebench_configure(lifebench_static)
 set_target_properties(lifebench_static PROPERTIES OUTPUT_NAME lifebench POSITION_INDEPENDENT_CODE ON)
 target_link_libraries(lifebench_static PUBLIC OpenMP::OpenMP_C ZLIB::ZLIB PkgConfig::LIFEBENCH_HWLOC m)
+set_source_files_properties(src/engine/reference/byte_grid.c PROPERTIES
+  COMPILE_OPTIONS "${LIFEBENCH_NO_VECTORISE}")

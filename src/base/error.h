@@ -11,7 +11,7 @@ __attribute__((format(printf, 5, 6))) void lb_error_set(lb_error *error, lb_stat
 
 /* Macros, so that static analysis sees which status comes back. */
 #define lb_fail_at(error, status, line, column, ...) \
-    (lb_error_set(error, status, line, column, __VA_ARGS__), (status))
+    (lb_error_set(error, status, line, column, __VA_ARGS__), (lb_status)(status))
 #define lb_fail(error, status, ...) lb_fail_at(error, status, 0, 0, __VA_ARGS__)
 #define lb_fail_memory(error) lb_fail(error, LB_ERROR_MEMORY, "out of memory")
 
