@@ -1,0 +1,27 @@
+/* Life as the textbook has it: a byte a cell, and plain loops. Every other engine is checked
+ * against this, so it shares no stepping or border code with them, and is built without
+ * auto-vectorisation. */
+#ifndef LB_ENGINE_REFERENCE_BYTE_GRID_H
+#define LB_ENGINE_REFERENCE_BYTE_GRID_H
+
+#include "rule/rule.h"
+
+/* The cells, inside a frame one cell thick that stands for what lies beyond the edges. */
+typedef struct lb_byte_grid {
+    int64_t width, height;
+    uint8_t *bytes;
+} lb_byte_grid;
+
+/* Cell 0 of row y. Rows and columns run from -1 to the side, frame included. */
+static inline uint8_t *lb_byte_grid_row(const lb_byte_grid *grid, int64_t y) {
+    return grid->bytes + (y + 1) * (grid->width + 2) + 1;
+}
+
+/* Along an unbounded axis, the caller keeps the outermost cells dead. */
+void lb_byte_grid_fill_frame(const lb_byte_grid *grid, const lb_topology *topology);
+
+/* `outcome` is indexed by neighbourhood, as a rule's table is. Returns the threads used. */
+int lb_byte_grid_step(const lb_byte_grid *now, const lb_byte_grid *next,
+                      const uint8_t outcome[LB_NEIGHBOURHOODS], int threads);
+
+#endif
