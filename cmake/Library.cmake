@@ -15,3 +15,18 @@ set_target_properties(lifebench_static PROPERTIES OUTPUT_NAME lifebench POSITION
 target_link_libraries(lifebench_static PUBLIC OpenMP::OpenMP_C ZLIB::ZLIB PkgConfig::LIFEBENCH_HWLOC m)
 set_source_files_properties(src/engine/reference/byte_grid.c PROPERTIES
   COMPILE_OPTIONS "${LIFEBENCH_NO_VECTORISE}")
+
+string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
+set(flags "${CMAKE_C_FLAGS} ${CMAKE_C_FLAGS_${build_type}}")
+if(LIFEBENCH_SANITIZE)
+  string(APPEND flags " -fsanitize=${LIFEBENCH_SANITIZE}")
+endif()
+set(generated ${lifebench_BINARY_DIR}/generated)
+add_custom_target(lifebench_build_info
+  COMMAND ${CMAKE_COMMAND} -DSOURCE_DIR=${lifebench_SOURCE_DIR} -DOUTPUT=${generated}/build_info.h
+          -DVERSION=${lifebench_VERSION} -DARCHITECTURE=${CMAKE_SYSTEM_PROCESSOR}
+          "-DCOMPILER=${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}" "-DFLAGS=${flags}"
+          -P ${lifebench_SOURCE_DIR}/cmake/WriteBuildInfo.cmake
+  BYPRODUCTS ${generated}/build_info.h VERBATIM)
+add_dependencies(lifebench_static lifebench_build_info)
+target_include_directories(lifebench_static PRIVATE ${generated})

@@ -1,0 +1,74 @@
+/* Counts and descriptions of a universe. */
+#include <string.h>
+
+#include "base/error.h"
+#include "base/sized.h"
+#include "universe/universe.h"
+
+static lb_status learn(lb_universe *universe, unsigned parts, lb_error *error) {
+    unsigned missing = parts & ~universe->known_parts;
+    if (missing) LB_TRY(lb_engine_summarise(universe->engine, missing, &universe->summary, error));
+    universe->known_parts |= missing;
+    return LB_OK;
+}
+
+static lb_status find(lb_universe *universe, lb_quantity quantity, const lb_big **value,
+                      lb_error *error) {
+    const lb_big_rect *bounds = &universe->summary.bounds;
+    switch (quantity) {
+    case LB_GENERATION: *value = &universe->generation; return LB_OK;
+    case LB_POPULATION:
+        *value = &universe->summary.population;
+        return learn(universe, LB_SUMMARY_POPULATION, error);
+    case LB_BOUNDS_X: *value = &bounds->x; break;
+    case LB_BOUNDS_Y: *value = &bounds->y; break;
+    case LB_BOUNDS_WIDTH: *value = &bounds->width; break;
+    case LB_BOUNDS_HEIGHT: *value = &bounds->height; break;
+    default: return lb_fail(error, LB_ERROR_ARGUMENT, "unknown quantity %d", (int)quantity);
+    }
+    return learn(universe, LB_SUMMARY_BOUNDS, error);
+}
+
+lb_status lb_universe_get(lb_universe *universe, lb_quantity quantity, int64_t *value,
+                          lb_error *error) {
+    const lb_big *found;
+    LB_TRY(find(universe, quantity, &found, error));
+    if (lb_big_to_int64(*found, value)) return LB_OK;
+    return lb_fail(error, LB_ERROR_LIMIT, "the value needs more than 64 bits: ask for it as text");
+}
+
+lb_status lb_universe_get_text(lb_universe *universe, lb_quantity quantity, char *text, size_t size,
+                               lb_error *error) {
+    const lb_big *found;
+    LB_TRY(find(universe, quantity, &found, error));
+    lb_big_text decimal = lb_big_format(*found);
+    size_t needed = strlen(decimal.text) + 1;
+    if (needed > size) return lb_fail(error, LB_ERROR_LIMIT, "the value needs %zu bytes", needed);
+    memcpy(text, decimal.text, needed);
+    return LB_OK;
+}
+
+lb_status lb_universe_digest(lb_universe *universe, uint64_t *digest, lb_error *error) {
+    LB_TRY(learn(universe, LB_SUMMARY_DIGEST, error));
+    *digest = universe->summary.digest;
+    return LB_OK;
+}
+
+lb_status lb_universe_describe(const lb_universe *universe, lb_universe_info *info,
+                               lb_error *error) {
+    const lb_engine *engine = universe->engine;
+    const lb_universe_info filled = {
+        .rule = universe->config.rule.name,
+        .suffix = universe->suffix.text,
+        .border = lb_border_name(universe->config.topology.border),
+        .grid = lb_topology_grid(&universe->config.topology),
+        .engine = engine->name,
+        .backend = universe->backend,
+        .tile_width = engine->tile_width,
+        .tile_height = engine->tile_height,
+        .depth = engine->depth,
+        .threads = engine->threads,
+        .pinned = engine->pinned,
+    };
+    return lb_sized_write(info, &filled, sizeof filled, error);
+}

@@ -1,0 +1,143 @@
+/* From a pattern and the caller's options to a rule, a grid and an engine. */
+#include <string.h>
+#include <strings.h>
+
+#include "base/arith.h"
+#include "base/error.h"
+#include "base/limits.h"
+#include "pattern/soup.h"
+#include "platform/memory.h"
+#include "universe/universe.h"
+
+enum { DEFAULT_SOUP_SIDE = 256, MAX_DEPTH = 4096 };
+
+static bool is_named(const char *option, const char *name) {
+    return option && strcasecmp(option, name) == 0;
+}
+
+static lb_status check_ranges(const lb_universe_options *options, lb_error *error) {
+    const uint64_t known_flags = LB_NO_PINNING | LB_NO_HUGE_PAGES | LB_NO_CODE_GENERATION;
+    if (options->width < 0 || options->height < 0 ||
+        (options->width == 0) != (options->height == 0))
+        return lb_fail(error, LB_ERROR_ARGUMENT, "a size needs a positive width and height");
+    if (options->threads < 0 || options->threads > LB_MAX_THREADS)
+        return lb_fail(error, LB_ERROR_ARGUMENT, "threads must be from 0 to %d", LB_MAX_THREADS);
+    if (options->depth < 0 || options->depth > MAX_DEPTH)
+        return lb_fail(error, LB_ERROR_ARGUMENT, "depth must be from 0 to %d", MAX_DEPTH);
+    if (lb_min(options->tile_width, options->tile_height) < 0 ||
+        lb_max(options->tile_width, options->tile_height) > LB_MAX_SIDE)
+        return lb_fail(error, LB_ERROR_ARGUMENT, "a tile's sides must be from 0 to %lld",
+                       (long long)LB_MAX_SIDE);
+    if (options->flags & ~known_flags) return lb_fail(error, LB_ERROR_ARGUMENT, "unknown flags");
+    return LB_OK;
+}
+
+static lb_status apply_rule_and_size(const lb_universe_options *options, lb_rule *rule,
+                                     lb_topology *topology, lb_error *error) {
+    LB_TRY(check_ranges(options, error));
+    if (options->rule) LB_TRY(lb_rule_parse(options->rule, rule, topology, error));
+    if (options->width == 0) return LB_OK;
+    topology->width = options->width;
+    topology->height = options->height;
+    if (topology->border == LB_BORDER_NONE) topology->border = LB_BORDER_TORUS;
+    return LB_OK;
+}
+
+static lb_status apply_border(const char *name, lb_topology *topology, lb_error *error) {
+    lb_border border = topology->border;
+    if (name) LB_TRY(lb_border_parse(name, &border, error));
+    if (name && topology->border == LB_BORDER_NONE)
+        return lb_fail(
+            error, LB_ERROR_ARGUMENT,
+            "a border needs a grid, and this pattern is on the unbounded plane: give a size");
+    if (border != topology->border)
+        *topology =
+            (lb_topology){.border = border, .width = topology->width, .height = topology->height};
+    return lb_topology_normalise(topology, error);
+}
+
+static lb_status choose_engine(const char *name, const lb_topology *topology,
+                               lb_engine_create_fn **create, lb_error *error) {
+    bool finite = lb_topology_is_finite(topology), plane = topology->border == LB_BORDER_NONE;
+    lb_engine_create_fn *unbounded = plane ? lb_adaptive_create : lb_sparse_create;
+    const struct {
+        const char *name;
+        lb_engine_create_fn *create;
+        bool suits;
+        const char *domain;
+    } engines[] = {
+        {"auto", finite ? lb_dense_create : unbounded, true, ""},
+        {"dense", lb_dense_create, finite, "needs a finite grid: give a size"},
+        {"sparse", lb_sparse_create, !finite, "runs unbounded universes, not a finite grid"},
+        {"hashlife", lb_hashlife_create, plane, "runs the unbounded plane, not a grid with edges"},
+    };
+    for (size_t i = 0; i < LB_COUNT(engines); i++) {
+        if (name && !is_named(name, engines[i].name)) continue;
+        *create = engines[i].create;
+        if (engines[i].suits) return LB_OK;
+        return lb_fail(error, LB_ERROR_ARGUMENT, "engine %s %s", engines[i].name,
+                       engines[i].domain);
+    }
+    return lb_fail(error, LB_ERROR_ARGUMENT,
+                   "unknown engine '%.40s': use auto, dense, sparse or hashlife", name);
+}
+
+static lb_status choose_backend(const char *name, lb_setup *setup, lb_error *error) {
+    if (is_named(name, "scalar")) {
+        setup->create = lb_reference_create;
+        setup->backend = "scalar";
+        return LB_OK;
+    }
+    LB_TRY(lb_isa_for_backend(name, &setup->config.isa, error));
+    setup->backend = lb_isa_backend(setup->config.isa);
+    return LB_OK;
+}
+
+lb_status lb_setup_resolve(const lb_pattern *pattern, const lb_universe_options *options,
+                           lb_setup *setup, lb_error *error) {
+    *setup = (lb_setup){.config = {
+                            .rule = pattern->rule,
+                            .topology = pattern->topology,
+                            .odd_generation = lb_big_bit(&pattern->generation, 0),
+                            .threads = options->threads,
+                            .max_memory = lb_memory_budget(options->max_memory),
+                            .tile_width = options->tile_width,
+                            .tile_height = options->tile_height,
+                            .depth = options->depth,
+                            .flags = options->flags,
+                        }};
+    lb_engine_config *config = &setup->config;
+    LB_TRY(apply_rule_and_size(options, &config->rule, &config->topology, error));
+    LB_TRY(apply_border(options->border, &config->topology, error));
+    LB_TRY(choose_engine(options->engine, &config->topology, &setup->create, error));
+    LB_TRY(choose_backend(options->backend, setup, error));
+    return lb_setup_place(pattern, options, setup, error);
+}
+
+static lb_status fill_soup(double density, uint64_t seed, const lb_universe_options *options,
+                           lb_pattern *pattern, lb_error *error) {
+    if (!(density >= 0 && density <= 1))
+        return lb_fail(error, LB_ERROR_ARGUMENT, "density must be from 0 to 1");
+    lb_topology *topology = &pattern->topology;
+    LB_TRY(apply_rule_and_size(options, &pattern->rule, topology, error));
+    bool wants_plane = is_named(options->engine, "sparse") ||
+                       is_named(options->engine, "hashlife") ||
+                       (options->rule && strchr(options->rule, ':'));
+    if (topology->border == LB_BORDER_NONE && !wants_plane)
+        *topology = (lb_topology){
+            .border = LB_BORDER_TORUS, .width = DEFAULT_SOUP_SIDE, .height = DEFAULT_SOUP_SIDE};
+    LB_TRY(apply_border(options->border, topology, error));
+
+    lb_topology filled = {.width = topology->width ? topology->width : DEFAULT_SOUP_SIDE,
+                          .height = topology->height ? topology->height : DEFAULT_SOUP_SIDE};
+    pattern->positioned = true;
+    return lb_soup_create(lb_topology_grid(&filled), density, seed, &pattern->cells, error);
+}
+
+lb_status lb_setup_soup(double density, uint64_t seed, const lb_universe_options *options,
+                        lb_pattern **pattern, lb_error *error) {
+    LB_TRY(lb_pattern_create(pattern, error));
+    lb_status status = fill_soup(density, seed, options, *pattern, error);
+    if (status != LB_OK) lb_pattern_destroy(*pattern);
+    return status;
+}

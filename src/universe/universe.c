@@ -1,0 +1,140 @@
+/* A universe's life: creation, stepping, saving. */
+#include "universe/universe.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "base/limits.h"
+#include "base/sized.h"
+#include "format/save.h"
+
+static bool copy_text(const char *text, char **copy) {
+    *copy = text ? strdup(text) : NULL;
+    return *copy || !text;
+}
+
+lb_status lb_universe_start(const lb_pattern *pattern, const lb_setup *setup, lb_universe **started,
+                            lb_error *error) {
+    lb_universe *universe = malloc(sizeof *universe);
+    if (!universe) return lb_fail_memory(error);
+    *universe = (lb_universe){.config = setup->config,
+                              .suffix = lb_topology_suffix(&setup->config.topology),
+                              .backend = setup->backend,
+                              .generation = pattern->generation};
+    bool copied = copy_text(pattern->name, &universe->name) &&
+                  copy_text(pattern->author, &universe->author) &&
+                  copy_text(pattern->comments, &universe->comments);
+    lb_engine *engine = NULL;
+    lb_status status = copied ? setup->create(&setup->config, &setup->cells, &engine, error)
+                              : lb_fail_memory(error);
+    if (status != LB_OK) {
+        lb_universe_destroy(universe);
+        return status;
+    }
+    universe->engine = engine;
+    *started = universe;
+    return LB_OK;
+}
+
+lb_status lb_universe_create(const lb_pattern *pattern, const lb_universe_options *given,
+                             lb_universe **universe, lb_error *error) {
+    const lb_pattern empty = {.positioned = true, .rule = lb_rule_life()};
+    if (!pattern) pattern = &empty;
+    lb_universe_options options;
+    lb_setup setup;
+    *universe = NULL;
+    LB_TRY(lb_sized_read(&options, sizeof options, given, error));
+    LB_TRY(lb_setup_resolve(pattern, &options, &setup, error));
+    return lb_universe_start(pattern, &setup, universe, error);
+}
+
+lb_status lb_universe_create_soup(double density, uint64_t seed, const lb_universe_options *given,
+                                  lb_universe **universe, lb_error *error) {
+    lb_universe_options options;
+    lb_pattern *soup;
+    *universe = NULL;
+    LB_TRY(lb_sized_read(&options, sizeof options, given, error));
+    LB_TRY(lb_setup_soup(density, seed, &options, &soup, error));
+    lb_status status = lb_universe_create(soup, given, universe, error);
+    lb_pattern_destroy(soup);
+    return status;
+}
+
+void lb_universe_destroy(lb_universe *universe) {
+    if (!universe) return;
+    lb_engine_destroy(universe->engine);
+    free(universe->name);
+    free(universe->author);
+    free(universe->comments);
+    free(universe);
+}
+
+static lb_status fail_too_late(lb_error *error) {
+    return lb_fail(error, LB_ERROR_LIMIT, "generations stop at 2^%d", LB_MAX_NUMBER_LOG2);
+}
+
+static lb_status advance(lb_universe *universe, lb_big generations, lb_progress progress,
+                         lb_error *error) {
+    if (lb_big_sign(generations) == 0) return LB_OK;
+    lb_big goal = lb_big_add(universe->generation, generations), done = {{0}};
+    if (lb_big_compare(goal, lb_big_power_of_two(LB_MAX_NUMBER_LOG2)) > 0)
+        return fail_too_late(error);
+    lb_status status =
+        universe->engine->ops->advance(universe->engine, &generations, progress, &done, error);
+    universe->generation = lb_big_add(universe->generation, done);
+    universe->known_parts = 0;
+    return status == LB_CANCELLED ? lb_fail(error, LB_CANCELLED, "cancelled") : status;
+}
+
+lb_status lb_universe_advance(lb_universe *universe, uint64_t generations, lb_progress_fn progress,
+                              void *context, lb_error *error) {
+    return advance(universe, lb_big_from_unsigned(generations), (lb_progress){progress, context},
+                   error);
+}
+
+lb_status lb_universe_advance_text(lb_universe *universe, const char *generations,
+                                   lb_progress_fn progress, void *context, lb_error *error) {
+    lb_big count;
+    lb_status status = lb_big_parse(generations, &count);
+    if (status == LB_ERROR_LIMIT) return fail_too_late(error);
+    if (status != LB_OK || lb_big_sign(count) < 0)
+        return lb_fail(error, LB_ERROR_ARGUMENT, "'%.40s' is not a number of generations",
+                       generations);
+    return advance(universe, count, (lb_progress){progress, context}, error);
+}
+
+lb_pattern lb_universe_heading(const lb_universe *universe) {
+    return (lb_pattern){.positioned = true,
+                        .generation = universe->generation,
+                        .rule = universe->config.rule,
+                        .topology = universe->config.topology,
+                        .name = universe->name,
+                        .author = universe->author,
+                        .comments = universe->comments};
+}
+
+/* To `path`, or if that is NULL to `stream`. */
+static lb_status save(lb_universe *universe, const char *path, const char *format, FILE *stream,
+                      lb_error *error) {
+    lb_pattern pattern = lb_universe_heading(universe);
+    uint64_t memory = universe->config.max_memory;
+    LB_TRY(universe->engine->ops->cells(universe->engine, &pattern.cells, error));
+    lb_status status = path ? lb_format_save(&pattern, path, memory, error)
+                            : lb_format_save_stream(&pattern, format, stream, memory, error);
+    lb_cells_release(&pattern.cells);
+    return status;
+}
+
+lb_status lb_universe_save(lb_universe *universe, const char *path, lb_error *error) {
+    return save(universe, path, NULL, NULL, error);
+}
+
+lb_status lb_universe_save_stream(lb_universe *universe, const char *format, FILE *stream,
+                                  lb_error *error) {
+    return save(universe, NULL, format, stream, error);
+}
+
+lb_status lb_universe_check_save(const lb_universe *universe, const char *path, lb_error *error) {
+    return lb_format_check_save(&universe->config.topology, path, error);
+}

@@ -1,0 +1,46 @@
+/* A universe: an engine, plus what outlives any one engine. */
+#ifndef LB_UNIVERSE_UNIVERSE_H
+#define LB_UNIVERSE_UNIVERSE_H
+
+#include "engine/engine.h"
+#include "pattern/pattern.h"
+
+struct lb_universe {
+    lb_engine *engine;
+    lb_engine_config config;
+    lb_suffix suffix;
+    const char *backend;
+    lb_big generation;
+    char *name, *author, *comments;
+    lb_summary summary;
+    unsigned known_parts; /* those of `summary` that are current */
+};
+
+/* Everything that a pattern and the options decide, before any engine exists. */
+typedef struct lb_setup {
+    lb_engine_config config;
+    lb_engine_create_fn *create;
+    const char *backend;
+    lb_cells cells; /* the pattern's, borrowed and moved into place */
+} lb_setup;
+
+/* `options` is the library's own full-size copy. */
+lb_status lb_setup_resolve(const lb_pattern *pattern, const lb_universe_options *options,
+                           lb_setup *setup, lb_error *error);
+
+/* Moves the pattern's cells to where they belong, and refuses them if they do not fit. */
+lb_status lb_setup_place(const lb_pattern *pattern, const lb_universe_options *options,
+                         lb_setup *setup, lb_error *error);
+
+/* A pattern that holds the soup of lb_universe_create_soup, and names its grid. */
+lb_status lb_setup_soup(double density, uint64_t seed, const lb_universe_options *options,
+                        lb_pattern **pattern, lb_error *error);
+
+/* The universe of a resolved setup, with the pattern's generation and texts. */
+lb_status lb_universe_start(const lb_pattern *pattern, const lb_setup *setup,
+                            lb_universe **universe, lb_error *error);
+
+/* The universe's texts, rule, grid and generation, borrowed, with no cells. */
+lb_pattern lb_universe_heading(const lb_universe *universe);
+
+#endif
