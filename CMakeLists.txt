@@ -26,7 +26,7 @@ endif()
 
 # Each part above the library has a file of its own, which also adds that part's tests.
 if(LIFEBENCH_CLI)
-  foreach(part Measure Render Cli Viewer Mpi)
+  foreach(part Measure Render Viewer Cli Mpi)
     include(cmake/${part}.cmake OPTIONAL)
   endforeach()
   include(bench/CMakeLists.txt OPTIONAL)

@@ -262,8 +262,8 @@ typedef struct lb_machine_limits {
     size_t struct_size;
     double logic_per_second; /* vector logic operations, all threads together */
     double bytes_per_second; /* copied from memory to memory, all threads together */
+    double gates_per_cell;   /* logic operations that B3/S23 needs on this back end */
     int32_t cells_per_vector;
-    int32_t gates_per_cell; /* logic operations that B3/S23 needs on this back end */
 } lb_machine_limits;
 
 /* Times the hardware for a fraction of a second and fills `limits`, whose `struct_size` the caller

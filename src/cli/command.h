@@ -1,0 +1,53 @@
+/* A command of the program. Help, the man page and shell completion are all made from these records
+ * and the option table. */
+#ifndef CLI_COMMAND_H
+#define CLI_COMMAND_H
+
+#include "cli/settings.h"
+
+enum { EXIT_DONE = 0, EXIT_FAILED = 1, EXIT_BAD_REQUEST = 2, EXIT_INTERRUPTED = 130 };
+
+/* Every command takes these. */
+#define COMMON_OPTIONS \
+    (OPTION(CONFIG) | OPTION(JSON) | OPTION(QUIET) | OPTION(HELP) | OPTION(VERSION))
+
+/* Those that universe_options reads. */
+#define UNIVERSE_OPTIONS                                                                    \
+    (OPTION(SIZE) | OPTION(BORDER) | OPTION(RULE) | OPTION(AT) | OPTION(THREADS) |          \
+     OPTION(BACKEND) | OPTION(ENGINE) | OPTION(MAX_MEMORY) | OPTION(TILE) | OPTION(DEPTH) | \
+     OPTION(DISABLE))
+
+#define SOUP_OPTIONS (OPTION(DENSITY) | OPTION(SEED))
+
+typedef struct example {
+    const char *arguments; /* what follows "lifebench " */
+    const char *purpose;
+} example;
+
+/* Replaces the option table's help for one command. */
+typedef struct option_help {
+    option_id option;
+    const char *text;
+} option_help;
+
+typedef struct command {
+    const char *name;
+    const char *operands;    /* for the usage line, such as "[PATTERN]" */
+    const char *summary;     /* one line, with no full stop */
+    const char *description; /* paragraphs separated by '\n'; help wraps them */
+    uint64_t options;        /* besides COMMON_OPTIONS */
+    size_t min_operands, max_operands;
+    bool takes_patterns; /* a settings file among the operands then acts as --config */
+    bool takes_lists;    /* of sizes, threads and back ends */
+    example examples[8]; /* these two arrays end at their first zeroed item */
+    option_help help[8];
+    int (*run)(const settings *asked); /* returns the exit status, having said why if it is not 0 */
+} command;
+
+extern const command bench_command, run_command, view_command, analyze_command, census_command,
+    verify_command, compare_command, info_command, patterns_command, generate_command;
+
+/* The program's commands, default first, up to a NULL. */
+extern const command *const COMMANDS[];
+
+#endif

@@ -1,0 +1,36 @@
+/* What the program says. Results go to stdout, and everything else here to stderr. Control
+ * characters in users' text never reach the terminal. */
+#ifndef CLI_CONSOLE_H
+#define CLI_CONSOLE_H
+
+#include <jansson.h>
+#include <lifebench/lifebench.h>
+#include <stdbool.h>
+
+#define PRINTF_LIKE(position) __attribute__((format(printf, position, (position) + 1)))
+
+void console_set_quiet(bool quiet);
+bool console_is_quiet(void);
+
+/* One line. Returns `exit_status`. */
+PRINTF_LIKE(2) int complain(int exit_status, const char *format, ...);
+
+/* One line for a library error, with its line and column. `subject` is the file, or NULL. Returns
+ * the exit status that suits it. */
+int report(const char *subject, const lb_error *error);
+
+/* One line, unless --quiet. */
+PRINTF_LIKE(1) void note(const char *format, ...);
+
+/* Users' text, with '?' for control characters and invalid UTF-8. */
+void print_text(FILE *stream, const char *text);
+
+/* Users' text as a JSON string, whatever its encoding; NULL gives null. */
+json_t *json_text(const char *text);
+
+/* Prints and releases `value`, indented or on one line. Returns an exit status; a NULL value, as
+ * jansson gives when memory runs out, is a failure. */
+int print_json(json_t *value);
+int print_json_line(json_t *value);
+
+#endif

@@ -1,0 +1,105 @@
+/* What the command line and the settings file asked for, parsed and range-checked. */
+#ifndef CLI_SETTINGS_H
+#define CLI_SETTINGS_H
+
+#include <lifebench/lifebench.h>
+#include <stdbool.h>
+
+#include "base/big.h"
+
+typedef enum option_id {
+    OPTION_SIZE,
+    OPTION_BORDER,
+    OPTION_RULE,
+    OPTION_GENERATIONS,
+    OPTION_UNTIL,
+    OPTION_DENSITY,
+    OPTION_SEED,
+    OPTION_AT,
+    OPTION_SOUPS,
+    OPTION_SOUP,
+    OPTION_THREADS,
+    OPTION_BACKEND,
+    OPTION_ENGINE,
+    OPTION_MAX_MEMORY,
+    OPTION_TILE,
+    OPTION_DEPTH,
+    OPTION_DISABLE,
+    OPTION_SAMPLES,
+    OPTION_TIME,
+    OPTION_THRESHOLD,
+    OPTION_OUTPUT,
+    OPTION_EVERY,
+    OPTION_SCALE,
+    OPTION_DELAY,
+    OPTION_VIEWPORT,
+    OPTION_TERMINAL,
+    OPTION_BRAILLE,
+    OPTION_CHECKPOINT,
+    OPTION_CHECKPOINT_EVERY,
+    OPTION_CONFIG,
+    OPTION_JSON,
+    OPTION_QUIET,
+    OPTION_HELP,
+    OPTION_VERSION,
+    OPTION_COUNT
+} option_id;
+
+/* A set of options, as bits. */
+#define OPTION(name) (UINT64_C(1) << OPTION_##name)
+
+enum { MAX_LIST = 64, BACKEND_NAME_SIZE = 16 };
+
+typedef struct grid_size {
+    int64_t width, height;
+} grid_size;
+
+/* A field is 0 unless its option was given, except `density` and `seed`, which have defaults. */
+typedef struct settings {
+    uint64_t given;
+    const char **operands;
+    size_t operand_count;
+
+    /* Lists, of which only a command that takes lists sees more than one item. */
+    grid_size sizes[MAX_LIST];
+    int32_t threads[MAX_LIST];
+    char backends[MAX_LIST][BACKEND_NAME_SIZE];
+    size_t size_count, thread_count, backend_count;
+
+    const char *border, *rule, *engine;
+    lb_big generations, until;
+    double density;
+    uint64_t seed;
+    lb_big_text at_x, at_y;
+    uint64_t soups, soup;
+    uint64_t max_memory;
+    grid_size tile;
+    int32_t depth;
+    uint64_t flags; /* lb_flag bits, from --disable */
+
+    int32_t samples;
+    double seconds;   /* --time */
+    double threshold; /* a fraction: 0.05 for 5% */
+
+    const char *outputs[MAX_LIST];
+    size_t output_count;
+    lb_big every;
+    int32_t scale;
+    int32_t delay_ms;
+    lb_big_rect viewport;
+    grid_size window; /* a settings file's WIDTH and HEIGHT, in pixels, if they set the size */
+
+    const char *checkpoint;
+    double checkpoint_seconds;
+
+    const char *config;
+    struct kept_text *kept; /* owns the values that came from the settings file */
+} settings;
+
+/* Whether any of a set of options was given: `given(asked, OPTION(JSON))`. */
+static inline bool given(const settings *asked, uint64_t options) { return asked->given & options; }
+
+/* The library's options, from the first item of each list. Strings are borrowed from `asked`. */
+lb_universe_options universe_options(const settings *asked);
+
+#endif

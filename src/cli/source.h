@@ -1,0 +1,32 @@
+/* Where a command's cells come from: a PATTERN operand, or else the soup. The int functions return
+ * an exit status, having said why if it is not 0. */
+#ifndef CLI_SOURCE_H
+#define CLI_SOURCE_H
+
+#include "cli/settings.h"
+
+typedef struct source {
+    const settings *asked;
+    const char *name;    /* for messages; NULL for a soup */
+    lb_pattern *pattern; /* NULL for a soup */
+} source;
+
+/* `operand` is a file, "-", a built-in name or an apgcode. Says nothing. */
+lb_status load_pattern(const settings *asked, const char *operand, lb_pattern **pattern,
+                       lb_error *error);
+
+/* Loads `operand`, or if it is NULL picks the soup, and shows the pattern's warnings. */
+int source_open(source *opened, const settings *asked, const char *operand);
+
+/* A new universe at the source's first generation; call it again to start over. */
+int source_start(const source *from, lb_universe **universe);
+
+void source_close(source *opened);
+
+/* How far --generations or --until asks to advance a universe from where it is. */
+int generations_to_run(const settings *asked, lb_universe *universe, lb_big *generations);
+
+/* Says so if more threads were asked for than there are processors to run them. */
+void note_oversubscription(int32_t threads);
+
+#endif
