@@ -1,0 +1,167 @@
+#include "engine/sparse/map.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "platform/memory.h"
+
+enum { FIRST_CAPACITY = 256 };
+
+static lb_tile_id *bucket_of(const lb_tile_map *map, int64_t column, int64_t row) {
+    uint64_t hash = lb_mix64((uint64_t)column * UINT64_C(0x9e3779b97f4a7c15) + (uint64_t)row);
+    return &map->buckets[(hash >> 32) * map->capacity >> 32];
+}
+
+static void add_to_bucket(lb_tile_map *map, lb_tile_id id) {
+    lb_tile *tile = &map->tiles[id];
+    lb_tile_id *bucket = bucket_of(map, tile->column, tile->row);
+    tile->next = *bucket;
+    *bucket = id;
+}
+
+/* The small arrays share one block, which starts with the buckets. */
+static void move_lists(lb_tile_map *map, lb_tile_id *block, size_t capacity) {
+    lb_tile_id *queue = block + capacity, *passing = queue + capacity;
+    uint8_t *states = (uint8_t *)(passing + capacity);
+    if (map->buckets) {
+        memcpy(queue, map->queue, map->queued * sizeof *queue);
+        memcpy(passing, map->passing, map->passing_count * sizeof *passing);
+        memcpy(states, map->states, map->used);
+        free(map->buckets);
+    }
+    map->buckets = block;
+    map->queue = queue;
+    map->passing = passing;
+    map->states = states;
+}
+
+static bool grow(lb_tile_map *map, size_t capacity) {
+    if (capacity > map->max_capacity) capacity = map->max_capacity;
+    if (capacity <= map->capacity) return false;
+    lb_tile_id *block = calloc(capacity, 3 * sizeof(lb_tile_id) + 1);
+    if (!block) return false;
+    size_t old_bytes = map->capacity * sizeof(lb_tile), bytes = capacity * sizeof(lb_tile);
+    lb_tile *tiles = map->tiles ? lb_pages_remap(map->tiles, old_bytes, bytes, map->huge_pages)
+                                : lb_pages_map(bytes, map->huge_pages);
+    if (!tiles) {
+        free(block);
+        return false;
+    }
+    move_lists(map, block, capacity);
+    map->tiles = tiles;
+    map->capacity = capacity;
+    for (lb_tile_id id = 1; id < map->used; id++)
+        if (lb_tile_exists(&tiles[id])) add_to_bucket(map, id);
+    return true;
+}
+
+bool lb_tile_map_init(lb_tile_map *map, uint64_t max_memory, bool huge_pages) {
+    uint64_t fitting = max_memory / LB_BYTES_PER_TILE;
+    *map = (lb_tile_map){.used = 1,
+                         .max_capacity = fitting < UINT32_MAX ? fitting : UINT32_MAX,
+                         .huge_pages = huge_pages};
+    return grow(map, FIRST_CAPACITY);
+}
+
+void lb_tile_map_release(lb_tile_map *map) {
+    if (map->tiles) lb_pages_unmap(map->tiles, map->capacity * sizeof(lb_tile));
+    free(map->buckets);
+}
+
+bool lb_tile_map_reserve(lb_tile_map *map, size_t tiles) {
+    return tiles < map->capacity || (tiles < map->max_capacity && grow(map, tiles + 1));
+}
+
+lb_tile_id lb_tile_map_find(const lb_tile_map *map, int64_t column, int64_t row) {
+    lb_tile_id id = *bucket_of(map, column, row);
+    while (id && (map->tiles[id].column != column || map->tiles[id].row != row))
+        id = map->tiles[id].next;
+    return id;
+}
+
+static lb_tile_id allocate(lb_tile_map *map) {
+    lb_tile_id id = map->free_tiles;
+    if (id) {
+        map->free_tiles = map->tiles[id].next;
+        return id;
+    }
+    if (map->used == map->capacity && !grow(map, 2 * map->capacity)) return 0;
+    return (lb_tile_id)map->used++;
+}
+
+/* Tells each neighbour of `tile` that `id` is in its place. */
+static void introduce(lb_tile_map *map, const lb_tile *tile, lb_tile_id id) {
+    for (int i = 0; i < LB_AROUND; i++)
+        if (tile->around[i]) map->tiles[tile->around[i]].around[LB_AROUND - 1 - i] = id;
+}
+
+lb_tile_id lb_tile_map_obtain(lb_tile_map *map, int64_t column, int64_t row) {
+    lb_tile_id id = lb_tile_map_find(map, column, row);
+    if (id) return id;
+    id = allocate(map);
+    if (!id) return 0;
+    lb_tile *tile = &map->tiles[id];
+    tile->column = column;
+    tile->row = row;
+    add_to_bucket(map, id);
+    for (int i = 0; i < LB_AROUND; i++)
+        tile->around[i] = lb_tile_map_find(map, column + i % 3 - 1, row + i / 3 - 1);
+    introduce(map, tile, id);
+    map->count++;
+    return id;
+}
+
+static void free_tile(lb_tile_map *map, lb_tile_id id) {
+    lb_tile *tile = &map->tiles[id];
+    introduce(map, tile, 0);
+    memset(tile->around, 0, sizeof tile->around);
+    lb_tile_id *link = bucket_of(map, tile->column, tile->row);
+    while (*link != id) link = &map->tiles[*link].next;
+    *link = tile->next;
+    tile->next = map->free_tiles;
+    map->free_tiles = id;
+    map->count--;
+}
+
+void lb_tile_map_sweep(lb_tile_map *map) {
+    for (lb_tile_id id = (lb_tile_id)map->used - 1; id > 0; id--) {
+        const lb_tile *tile = &map->tiles[id];
+        if (map->states[id] == LB_TILE_ASLEEP && lb_tile_exists(tile) &&
+            memcmp(tile->rows, map->tiles[0].rows, sizeof tile->rows) == 0)
+            free_tile(map, id);
+    }
+}
+
+void lb_tile_map_begin_pass(lb_tile_map *map) {
+    lb_tile_id *passing = map->queue, *queue = map->passing;
+    uint8_t *states = map->states;
+    size_t count = map->queued, queued = 0;
+    for (size_t i = 0; i < count; i++) {
+        lb_tile_id id = passing[i];
+        if (--states[id] == LB_TILE_AWAKE) queue[queued++] = id;
+    }
+    map->passing = passing;
+    map->passing_count = count;
+    map->queue = queue;
+    map->queued = queued;
+}
+
+void lb_tile_map_visit(const lb_tile_map *map, lb_rect area, lb_tile_visitor *visit,
+                       void *context) {
+    if (lb_rect_is_empty(area)) return;
+    int64_t left = lb_floor_div(area.x, LB_TILE_SIDE), top = lb_floor_div(area.y, LB_TILE_SIDE);
+    int64_t right = lb_ceil_div(area.x + area.width, LB_TILE_SIDE);
+    int64_t bottom = lb_ceil_div(area.y + area.height, LB_TILE_SIDE);
+    if ((double)(right - left) * (double)(bottom - top) > (double)map->used) {
+        for (lb_tile *tile = map->tiles + 1; tile < map->tiles + map->used; tile++)
+            if (lb_tile_exists(tile) && tile->column >= left && tile->column < right &&
+                tile->row >= top && tile->row < bottom)
+                visit(context, tile);
+        return;
+    }
+    for (int64_t row = top; row < bottom; row++)
+        for (int64_t column = left; column < right; column++) {
+            lb_tile_id id = lb_tile_map_find(map, column, row);
+            if (id) visit(context, &map->tiles[id]);
+        }
+}

@@ -1,0 +1,79 @@
+/* The tiles of the plane that exist, found by position and linked to their neighbours, and the
+ * queue of those that are awake. Tiles are known by number, since the array moves as it grows. */
+#ifndef LB_ENGINE_SPARSE_MAP_H
+#define LB_ENGINE_SPARSE_MAP_H
+
+#include "base/arith.h"
+#include "kernel/tile.h"
+
+/* Number 0 stands for every tile that does not exist, and is always empty. */
+typedef uint32_t lb_tile_id;
+
+typedef struct lb_tile {
+    lb_tile_id around[LB_AROUND]; /* all 0 while the tile is free */
+    lb_tile_id next;              /* in its hash bucket, or among the free tiles */
+    int64_t column, row;
+    _Alignas(64) uint64_t rows[2][LB_TILE_SIDE]; /* passes write to each in turn */
+} lb_tile;
+
+typedef enum lb_tile_state {
+    LB_TILE_ASLEEP,
+    LB_TILE_AWAKE,  /* queued for the next pass */
+    LB_TILE_STIRRED /* queued for the next two, since its past does not explain its cells */
+} lb_tile_state;
+
+typedef struct lb_tile_map {
+    lb_tile *tiles;
+    size_t count;    /* tiles that exist */
+    size_t used;     /* numbers handed out so far, 0 and the free ones included */
+    size_t capacity; /* of each array */
+    size_t max_capacity;
+    lb_tile_id free_tiles;
+    bool huge_pages;
+
+    lb_tile_id *buckets;
+    lb_tile_id *queue;   /* the tiles for the next pass */
+    lb_tile_id *passing; /* those of the pass under way */
+    uint8_t *states;
+    size_t queued, passing_count;
+} lb_tile_map;
+
+/* An upper bound on the memory for each tile, while the arrays grow too. */
+enum { LB_BYTES_PER_TILE = sizeof(lb_tile) + 2 * (3 * sizeof(lb_tile_id) + 1) };
+
+/* The functions that return bool, or tile 0, fail for lack of memory. */
+bool lb_tile_map_init(lb_tile_map *map, uint64_t max_memory, bool huge_pages);
+void lb_tile_map_release(lb_tile_map *map);
+bool lb_tile_map_reserve(lb_tile_map *map, size_t tiles);
+
+static inline bool lb_tile_exists(const lb_tile *tile) { return tile->around[LB_AROUND_SELF] != 0; }
+
+static inline lb_rect lb_tile_area(const lb_tile *tile) {
+    return (lb_rect){tile->column * LB_TILE_SIDE, tile->row * LB_TILE_SIDE, LB_TILE_SIDE,
+                     LB_TILE_SIDE};
+}
+
+lb_tile_id lb_tile_map_find(const lb_tile_map *map, int64_t column, int64_t row);
+
+/* Finds a tile, or adds an empty one. */
+lb_tile_id lb_tile_map_obtain(lb_tile_map *map, int64_t column, int64_t row);
+
+/* Frees the sleeping tiles that are empty in both phases. Not during a pass. */
+void lb_tile_map_sweep(lb_tile_map *map);
+
+static inline void lb_tile_map_wake(lb_tile_map *map, lb_tile_id id, lb_tile_state state) {
+    uint8_t before = map->states[id];
+    map->queue[map->queued] = id;
+    map->queued += before == LB_TILE_ASLEEP;
+    map->states[id] = before > state ? before : (uint8_t)state;
+}
+
+/* Moves the queue to `passing`. Only stirred tiles stay queued. */
+void lb_tile_map_begin_pass(lb_tile_map *map);
+
+/* Visits the tiles that overlap `area`, in time that follows the area or the map, whichever is
+ * smaller. */
+typedef void lb_tile_visitor(void *context, lb_tile *tile);
+void lb_tile_map_visit(const lb_tile_map *map, lb_rect area, lb_tile_visitor *visit, void *context);
+
+#endif

@@ -1,0 +1,87 @@
+/* Stepping tiles, which threads share, and waking their neighbours, which one thread does after. */
+#include <omp.h>
+
+#include "engine/sparse/sparse.h"
+#include "platform/hardware.h"
+
+enum {
+    SOLO_BATCH = 128,   /* few enough that the tiles are still in cache for waking */
+    TEAM_BATCH = 16384, /* many, so that the threads seldom meet */
+    TILES_PER_THREAD = 512
+};
+
+static unsigned step_tile(const lb_sparse *sparse, const lb_tile_job *job, lb_tile_id id) {
+    lb_tile *tiles = sparse->map.tiles, *tile = &tiles[id];
+    if (lb_band_cuts_frame(&sparse->band, tile)) return lb_band_step_tile(sparse, job, tile);
+    const uint64_t *around[LB_AROUND];
+    for (int i = 0; i < LB_AROUND; i++) around[i] = tiles[tile->around[i]].rows[sparse->phase];
+    return sparse->kernels->step_tile(job, around, tile->rows[!sparse->phase]);
+}
+
+bool lb_sparse_wake(lb_sparse *sparse, lb_tile_id id, unsigned reach, lb_tile_state state) {
+    lb_tile_map *map = &sparse->map;
+    if (lb_band_cuts_frame(&sparse->band, &map->tiles[id]))
+        return lb_band_wake(sparse, id, reach, state);
+    for (; reach; reach &= reach - 1) {
+        const lb_tile *tile = &map->tiles[id];
+        int i = __builtin_ctz(reach);
+        lb_tile_id other = tile->around[i];
+        if (!other)
+            other = lb_tile_map_obtain(map, tile->column + i % 3 - 1, tile->row + i / 3 - 1);
+        if (!other) return false;
+        lb_tile_map_wake(map, other, state);
+    }
+    return true;
+}
+
+static int team_size(int requested) {
+    if (requested) return lb_hardware_team_size(NULL, requested);
+    lb_hardware *hardware;
+    if (lb_hardware_open(&hardware, NULL) != LB_OK) return 1;
+    int size = lb_hardware_team_size(hardware, 0);
+    lb_hardware_close(hardware);
+    return size;
+}
+
+static int threads_for(lb_sparse *sparse, size_t count) {
+    int64_t useful = (int64_t)count / TILES_PER_THREAD;
+    if (useful < 2) return 1;
+    if (!sparse->team) sparse->team = team_size(sparse->requested_threads);
+    return (int)lb_min(useful, sparse->team);
+}
+
+static void step_together(lb_sparse *sparse, const lb_tile_job *job, const lb_tile_id *ids,
+                          size_t count, int threads, uint16_t *reaches) {
+#pragma omp parallel num_threads(threads)
+    {
+#pragma omp master
+        sparse->engine.threads = (int)lb_max(sparse->engine.threads, omp_get_num_threads());
+#pragma omp for schedule(static) nowait
+        for (size_t i = 0; i < count; i++) reaches[i] = (uint16_t)step_tile(sparse, job, ids[i]);
+    }
+}
+
+bool lb_sparse_step(lb_sparse *sparse, size_t first, size_t count) {
+    lb_tile_job job = {{&sparse->circuits[sparse->parity], &sparse->circuits[!sparse->parity]},
+                       sparse->stride};
+    uint16_t reaches[TEAM_BATCH];
+    bool woke_all = true;
+    for (size_t end = first + count; first < end; first += count) {
+        int threads = threads_for(sparse, end - first);
+        count = (size_t)lb_min((int64_t)(end - first), threads > 1 ? TEAM_BATCH : SOLO_BATCH);
+        const lb_tile_id *ids = sparse->map.passing + first;
+        if (threads > 1)
+            step_together(sparse, &job, ids, count, threads, reaches);
+        else
+            for (size_t i = 0; i < count; i++)
+                reaches[i] = (uint16_t)step_tile(sparse, &job, ids[i]);
+
+        for (size_t i = 0; i < count && woke_all; i++) {
+            if (!reaches[i]) continue;
+            sparse->changed++;
+            woke_all =
+                lb_sparse_wake(sparse, sparse->map.passing[first + i], reaches[i], LB_TILE_AWAKE);
+        }
+    }
+    return woke_all;
+}

@@ -1,0 +1,88 @@
+#include "engine/sparse/sparse.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/error.h"
+
+/* False if the window lies too far from the origin for local coordinates. */
+static bool localise(const lb_sparse *sparse, lb_rect *window) {
+    lb_big_rect local = lb_big_rect_from(*window);
+    local.x = lb_big_sub(local.x, sparse->origin_x);
+    local.y = lb_big_sub(local.y, sparse->origin_y);
+    return lb_big_rect_to_rect(&local, window);
+}
+
+static lb_status read_window(lb_engine *engine, lb_rect window, uint64_t *words, size_t stride,
+                             lb_error *error) {
+    (void)error;
+    const lb_sparse *sparse = (lb_sparse *)engine;
+    for (int64_t y = 0; y < window.height; y++)
+        memset(words + (size_t)y * stride, 0, lb_words_for(window.width) * sizeof *words);
+    if (localise(sparse, &window)) lb_sparse_copy_out(sparse, window, words, stride);
+    return LB_OK;
+}
+
+static lb_status write_window(lb_engine *engine, lb_rect window, const uint64_t *words,
+                              size_t stride, lb_error *error) {
+    lb_sparse *sparse = (lb_sparse *)engine;
+    if (!localise(sparse, &window))
+        return lb_fail(error, LB_ERROR_LIMIT,
+                       "those cells are too far from the pattern for the sparse engine: use the "
+                       "hashlife engine");
+    if (!lb_sparse_copy_in(sparse, window, words, stride))
+        return lb_sparse_fail_memory(sparse, error);
+    return LB_OK;
+}
+
+static void destroy(lb_engine *engine) {
+    lb_tile_map_release(&((lb_sparse *)engine)->map);
+    free(engine);
+}
+
+static const lb_engine_ops OPS = {.advance = lb_sparse_advance,
+                                  .cells = lb_sparse_cells,
+                                  .write = write_window,
+                                  .read = read_window,
+                                  .summarise = lb_sparse_summarise,
+                                  .shade = lb_sparse_shade,
+                                  .destroy = destroy};
+
+static void configure(lb_sparse *sparse, const lb_engine_config *config) {
+    sparse->engine = (lb_engine){.ops = &OPS, .name = "sparse", .threads = 1};
+    sparse->kernels = lb_tile_kernels_for(config->isa);
+    sparse->max_memory = config->max_memory;
+    sparse->parity = config->odd_generation;
+    sparse->requested_threads = config->threads;
+
+    lb_rule phases[2];
+    int distinct = lb_rule_plane_phases(&config->rule, phases);
+    lb_circuit_init(&sparse->circuits[0], &phases[0]);
+    lb_circuit_init(&sparse->circuits[1], &phases[distinct - 1]);
+
+    lb_rect grid = lb_topology_grid(&config->topology);
+    sparse->band = (lb_band){.size = grid.width + grid.height,
+                             .across_x = grid.width > 0,
+                             .wraps = config->topology.border == LB_BORDER_TORUS};
+    sparse->origin_x = lb_big_from(grid.x);
+    sparse->origin_y = lb_big_from(grid.y);
+}
+
+lb_status lb_sparse_create(const lb_engine_config *config, const lb_cells *cells,
+                           lb_engine **engine, lb_error *error) {
+    lb_sparse *sparse = calloc(1, sizeof *sparse);
+    if (!sparse) return lb_fail_memory(error);
+    configure(sparse, config);
+
+    /* The rest is kept for the tree through which the cells are saved. */
+    uint64_t tile_memory = config->max_memory / 3 * 2;
+    lb_status status =
+        lb_tile_map_init(&sparse->map, tile_memory, !(config->flags & LB_NO_HUGE_PAGES))
+            ? lb_sparse_load(sparse, cells, error)
+            : lb_sparse_fail_memory(sparse, error);
+    if (status == LB_OK)
+        *engine = &sparse->engine;
+    else
+        destroy(&sparse->engine);
+    return status;
+}

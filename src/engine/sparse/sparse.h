@@ -1,0 +1,94 @@
+/* The sparse engine: the plane as a map of tiles, of which only the changing ones are stepped.
+ *
+ * A pass advances every awake tile by `stride` generations, from one of its two phases into the
+ * other. The phase that it overwrites is from two passes ago. If no cell of a tile's frame differs
+ * from two passes ago, the tile's next phase is already right, so it sleeps: whatever repeats
+ * within twice the stride costs nothing. A cell that does differ wakes the tiles that it reaches.
+ *
+ * That argument needs the last two passes to be like the next. After an edit or a change of stride,
+ * the tiles concerned are "stirred": stepped twice, whatever they hold.
+ *
+ * Coordinates here are local: 64-bit offsets from an origin that may be anywhere. */
+#ifndef LB_ENGINE_SPARSE_SPARSE_H
+#define LB_ENGINE_SPARSE_SPARSE_H
+
+#include "engine/engine.h"
+#include "engine/sparse/map.h"
+
+/* A strip or a tube: local coordinates across it run from 0 to size - 1. Zeroed, the plane. */
+typedef struct lb_band {
+    int64_t size;
+    bool across_x; /* x is the bounded coordinate */
+    bool wraps;
+} lb_band;
+
+typedef struct lb_sparse {
+    lb_engine engine;
+    const lb_tile_kernels *kernels;
+    lb_circuit circuits[2]; /* from an even generation and from an odd one */
+    lb_band band;
+    lb_big origin_x, origin_y;
+    uint64_t max_memory;
+
+    lb_tile_map map;
+    int phase;  /* which of a tile's phases is the present */
+    int parity; /* of the generation */
+    int stride; /* of the last pass; 0 if the next one must stir every tile */
+
+    size_t changed;      /* tiles that the last pass changed */
+    size_t sweep_count;  /* sweep once there are this many tiles... */
+    int64_t sweep_delay; /* ...or after stepping this many */
+
+    int requested_threads;
+    int team; /* 0 until a pass is large enough to share */
+} lb_sparse;
+
+/* ---- advance.c ---- */
+
+lb_status lb_sparse_advance(lb_engine *engine, const lb_big *generations, lb_progress progress,
+                            lb_big *done, lb_error *error);
+
+/* Says that the tiles do not fit. */
+lb_status lb_sparse_fail_memory(const lb_sparse *sparse, lb_error *error);
+
+/* ---- pass.c ---- */
+
+/* Queues the tiles in `reach` of a tile, and adds any that are missing. False if memory ran out. */
+bool lb_sparse_wake(lb_sparse *sparse, lb_tile_id id, unsigned reach, lb_tile_state state);
+
+/* Steps `count` tiles of the pass under way, from the one at `first`, and wakes what they reach.
+ * The tiles are stepped even if that fails. */
+bool lb_sparse_step(lb_sparse *sparse, size_t first, size_t count);
+
+/* ---- band.c: tiles whose frames cross the edge of a strip or a tube ---- */
+
+static inline bool lb_band_cuts_frame(const lb_band *band, const lb_tile *tile) {
+    int64_t index = band->across_x ? tile->column : tile->row;
+    return band->size && (index == 0 || (index + 1) * LB_TILE_SIDE + LB_TILE_HALO > band->size);
+}
+
+/* As the kernel's step_tile and lb_sparse_wake. */
+unsigned lb_band_step_tile(const lb_sparse *sparse, const lb_tile_job *job, lb_tile *tile);
+bool lb_band_wake(lb_sparse *sparse, lb_tile_id id, unsigned reach, lb_tile_state state);
+
+/* ---- window.c: packed rows, in local coordinates ---- */
+
+/* Sets the bits of the window's live cells, and clears none. */
+void lb_sparse_copy_out(const lb_sparse *sparse, lb_rect window, uint64_t *words, size_t stride);
+
+/* Replaces the window's cells. If memory runs out it returns false, and has changed none. */
+bool lb_sparse_copy_in(lb_sparse *sparse, lb_rect window, const uint64_t *words, size_t stride);
+
+/* ---- convert.c ---- */
+
+/* Fills a new engine, and chooses its origin. */
+lb_status lb_sparse_load(lb_sparse *sparse, const lb_cells *cells, lb_error *error);
+lb_status lb_sparse_cells(lb_engine *engine, lb_cells *cells, lb_error *error);
+
+/* ---- survey.c ---- */
+
+lb_status lb_sparse_summarise(lb_engine *engine, unsigned parts, lb_summary *summary,
+                              lb_error *error);
+lb_status lb_sparse_shade(lb_engine *engine, const lb_view *view, uint8_t *shades, lb_error *error);
+
+#endif

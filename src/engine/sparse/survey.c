@@ -1,0 +1,148 @@
+/* Population, bounds, digest and pictures, straight from the tiles. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "engine/sparse/sparse.h"
+#include "pattern/digest.h"
+
+static uint64_t population_of(const lb_sparse *sparse) {
+    uint64_t population = 0;
+    for (size_t id = 1; id < sparse->map.used; id++)
+        population += sparse->kernels->population(sparse->map.tiles[id].rows[sparse->phase]);
+    return population;
+}
+
+static lb_rect bounds_in_tile(const lb_tile *tile, int phase) {
+    uint64_t columns = 0, rows = 0;
+    for (int y = 0; y < LB_TILE_SIDE; y++) {
+        columns |= tile->rows[phase][y] >> LB_TILE_HALO;
+        rows |= (uint64_t)(tile->rows[phase][y] != 0) << y;
+    }
+    if (!columns) return (lb_rect){0};
+    lb_rect area = lb_tile_area(tile);
+    int left = __builtin_ctzll(columns), top = __builtin_ctzll(rows);
+    return (lb_rect){area.x + left, area.y + top, 64 - __builtin_clzll(columns) - left,
+                     64 - __builtin_clzll(rows) - top};
+}
+
+static lb_big_rect bounds_of(const lb_sparse *sparse) {
+    lb_rect bounds = {0};
+    for (size_t id = sparse->map.used - 1; id > 0; id--) {
+        const lb_tile *tile = &sparse->map.tiles[id];
+        lb_rect known = lb_rect_intersect(bounds, lb_tile_area(tile));
+        if (lb_tile_exists(tile) && known.width * known.height < LB_TILE_SIDE * LB_TILE_SIDE)
+            bounds = lb_rect_union(bounds, bounds_in_tile(tile, sparse->phase));
+    }
+    lb_big_rect placed = lb_big_rect_from(bounds);
+    if (lb_rect_is_empty(bounds)) return placed;
+    placed.x = lb_big_add(placed.x, sparse->origin_x);
+    placed.y = lb_big_add(placed.y, sparse->origin_y);
+    return placed;
+}
+
+/* A weight costs more than a tile's cells do, so those of recent columns and rows are kept. */
+enum { KEPT_WEIGHTS = 256 };
+
+typedef struct kept_weight {
+    int64_t index;
+    uint64_t weight;
+} kept_weight;
+
+static uint64_t weight_of(kept_weight *kept, int64_t index, int64_t dx, int64_t dy) {
+    kept += (uint64_t)index % KEPT_WEIGHTS;
+    if (kept->weight == 0 || kept->index != index)
+        *kept = (kept_weight){index, lb_digest_weight(index * dx, index * dy)};
+    return kept->weight;
+}
+
+static uint64_t digest_of(const lb_sparse *sparse) {
+    lb_digest_table table;
+    lb_digest_table_init(&table);
+    kept_weight columns[KEPT_WEIGHTS] = {{0}}, rows[KEPT_WEIGHTS] = {{0}};
+    uint64_t digest = 0;
+    for (size_t id = 1; id < sparse->map.used; id++) {
+        const lb_tile *tile = &sparse->map.tiles[id];
+        uint64_t own = lb_digest_rows(&table, tile->rows[sparse->phase], 1, LB_TILE_SIDE, 1);
+        if (own == 0) continue;
+        own = lb_digest_mul(own, weight_of(columns, tile->column, LB_TILE_SIDE, 0));
+        own = lb_digest_mul(own, weight_of(rows, tile->row, 0, LB_TILE_SIDE));
+        digest = lb_digest_add(digest, own);
+    }
+    lb_big first_bit = lb_big_sub(sparse->origin_x, lb_big_from(LB_TILE_HALO));
+    return lb_digest_mul(digest, lb_digest_weight_big(&first_bit, &sparse->origin_y));
+}
+
+lb_status lb_sparse_summarise(lb_engine *engine, unsigned parts, lb_summary *summary,
+                              lb_error *error) {
+    (void)error;
+    const lb_sparse *sparse = (lb_sparse *)engine;
+    if (parts & LB_SUMMARY_POPULATION)
+        summary->population = lb_big_from_unsigned(population_of(sparse));
+    if (parts & LB_SUMMARY_BOUNDS) summary->bounds = bounds_of(sparse);
+    if (parts & LB_SUMMARY_DIGEST) summary->digest = digest_of(sparse);
+    return LB_OK;
+}
+
+typedef struct picture {
+    int phase, zoom;
+    lb_rect area;
+    size_t width;
+    uint8_t *shades;
+    uint64_t *counts; /* of live cells in each pixel; not needed at zoom 0 */
+} picture;
+
+static void count_tile(void *context, lb_tile *tile) {
+    const picture view = *(picture *)context;
+    lb_rect area = lb_tile_area(tile), seen = lb_rect_intersect(area, view.area);
+    int64_t side = INT64_C(1) << view.zoom;
+    for (int64_t y = seen.y; y < seen.y + seen.height; y++) {
+        uint64_t cells = tile->rows[view.phase][y - area.y] >> (LB_TILE_HALO + seen.x - area.x);
+        size_t line = (size_t)((y - view.area.y) >> view.zoom) * view.width;
+        for (cells &= lb_low_bits(seen.width); cells;) {
+            int64_t bit = __builtin_ctzll(cells), x = seen.x + bit - view.area.x;
+            size_t pixel = line + (size_t)(x >> view.zoom);
+            uint64_t in_pixel = cells & lb_low_bits(bit + side - (x & (side - 1)));
+            if (view.counts)
+                view.counts[pixel] += (uint64_t)__builtin_popcountll(in_pixel);
+            else
+                view.shades[pixel] = lb_shade_of(1);
+            cells ^= in_pixel;
+        }
+    }
+}
+
+static lb_status shade_through_tree(lb_engine *engine, const lb_view *view, uint8_t *shades,
+                                    lb_error *error) {
+    lb_cells cells;
+    LB_TRY(lb_sparse_cells(engine, &cells, error));
+    lb_status status = lb_cells_shade(&cells, view, 1, shades, error);
+    lb_cells_release(&cells);
+    return status;
+}
+
+lb_status lb_sparse_shade(lb_engine *engine, const lb_view *view, uint8_t *shades,
+                          lb_error *error) {
+    const lb_sparse *sparse = (lb_sparse *)engine;
+    picture job = {.phase = sparse->phase, .zoom = view->zoom, .width = (size_t)view->width};
+    lb_big_rect area = {lb_big_sub(view->x, sparse->origin_x),
+                        lb_big_sub(view->y, sparse->origin_y),
+                        lb_big_shift_left(lb_big_from(view->width), view->zoom),
+                        lb_big_shift_left(lb_big_from(view->height), view->zoom)};
+    if (!lb_big_rect_to_rect(&area, &job.area))
+        return shade_through_tree(engine, view, shades, error);
+
+    size_t pixels = job.width * (size_t)view->height;
+    job.shades = memset(shades, 0, pixels);
+    if (view->zoom > 0 && pixels > 0) {
+        job.counts = calloc(pixels, sizeof *job.counts);
+        if (!job.counts) return lb_fail_memory(error);
+    }
+    lb_tile_map_visit(&sparse->map, job.area, count_tile, &job);
+    double per_cell = ldexp(1, -2 * view->zoom);
+    for (size_t i = 0; job.counts && i < pixels; i++)
+        if (job.counts[i]) shades[i] = lb_shade_of((double)job.counts[i] * per_cell);
+    free(job.counts);
+    return LB_OK;
+}

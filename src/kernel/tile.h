@@ -1,0 +1,49 @@
+/* Stepping one tile of the plane by several generations.
+ *
+ * A tile is 48 by 48 cells. With a halo of 8 from its neighbours it makes a frame of 64 by 64, and
+ * since news travels one cell a generation, the frame alone decides the tile 8 generations on. A
+ * frame's row is a word, and a tile's row is the middle 48 bits of one. */
+#ifndef LB_KERNEL_TILE_H
+#define LB_KERNEL_TILE_H
+
+#include "kernel/circuit.h"
+#include "kernel/isa.h"
+
+enum { LB_TILE_SIDE = 48, LB_TILE_HALO = 8, LB_FRAME_SIDE = 64 };
+
+#define LB_TILE_COLUMNS (((UINT64_C(1) << LB_TILE_SIDE) - 1) << LB_TILE_HALO)
+
+/* A tile and the eight around it are numbered in reading order. A "reach" is a set of them, a bit
+ * each: those whose frames hold some given cells of the middle one. */
+enum { LB_AROUND = 9, LB_AROUND_SELF = 4 };
+
+/* The bits of a reach, from the left, for cells in these columns. */
+static inline unsigned lb_reach_of_columns(uint64_t columns) {
+    return (unsigned)(columns << LB_TILE_SIDE != 0) | (unsigned)(columns != 0) << 1 |
+           (unsigned)(columns >> LB_TILE_SIDE != 0) << 2;
+}
+
+typedef struct lb_tile_job {
+    const lb_circuit *circuits[2]; /* for the first generation and the second, and so on in turn */
+    int generations;               /* 1 to LB_TILE_HALO */
+} lb_tile_job;
+
+typedef struct lb_tile_kernels {
+    /* Overwrites `rows` with the future of the middle tile. Returns the reach of the cells in which
+     * that differs from what `rows` held. */
+    unsigned (*step_tile)(const lb_tile_job *job, const uint64_t *const around[LB_AROUND],
+                          uint64_t rows[LB_TILE_SIDE]);
+
+    /* Steps a frame in place. Cells outside `habitable` die in every generation. */
+    void (*step_frame)(const lb_tile_job *job, const uint64_t habitable[LB_FRAME_SIDE],
+                       uint64_t frame[LB_FRAME_SIDE]);
+
+    /* The reach of the cells in which two tiles differ. */
+    unsigned (*compare)(const uint64_t a[LB_TILE_SIDE], const uint64_t b[LB_TILE_SIDE]);
+
+    unsigned (*population)(const uint64_t rows[LB_TILE_SIDE]);
+} lb_tile_kernels;
+
+LB_DECLARE_KERNELS(lb_tile_kernels)
+
+#endif
