@@ -1,0 +1,35 @@
+/* The adaptive engine: runs the sparse engine or HashLife in slices of time, and moves the cells
+ * from one to the other as engine/adaptive/policy.h advises.
+ *
+ * Between engines the cells rest in a tree. They start there too, so nothing is built until the
+ * length of the run is known. */
+#ifndef LB_ENGINE_ADAPTIVE_ADAPTIVE_H
+#define LB_ENGINE_ADAPTIVE_ADAPTIVE_H
+
+#include "engine/adaptive/policy.h"
+#include "engine/engine.h"
+
+typedef struct lb_adaptive {
+    lb_engine engine;
+    lb_engine_config config; /* its odd_generation is kept current */
+    lb_engine *worker;       /* NULL while the cells rest */
+    lb_cells resting;
+    lb_policy policy;
+    bool out_of_memory[2]; /* by engine: it is used again only if the other one fails too */
+} lb_adaptive;
+
+/* Moves the cells into an engine. On failure they are still in the old one, or at rest. */
+lb_status lb_adaptive_switch(lb_adaptive *adaptive, lb_plane_engine engine, lb_error *error);
+
+/* Times the sparse engine on a copy of HashLife's cells, if that is cheap enough. */
+void lb_adaptive_probe(lb_adaptive *adaptive);
+
+/* Whether a failure of one engine leaves the other a chance. */
+static inline bool lb_adaptive_may_fall_back(lb_status status) {
+    return status == LB_ERROR_MEMORY || status == LB_ERROR_LIMIT;
+}
+
+lb_status lb_adaptive_advance(lb_engine *engine, const lb_big *generations, lb_progress progress,
+                              lb_big *done, lb_error *error);
+
+#endif

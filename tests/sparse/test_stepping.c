@@ -1,0 +1,133 @@
+/* The sparse engine against the reference. */
+#include <stdio.h>
+
+#include "engine/sparse/sparse.h"
+#include "support/grid.h"
+
+/* One of each circuit, and B0 with and without S8. */
+static const char *const RULES[] = {"B3/S23",       "B36/S23",  "B2/S",   "B3/S2-i34q",
+                                    "B2/S34H",      "B013/S23", "B03/S8", "B0123478/S01234678",
+                                    "B02a3/S1e23-a"};
+
+static void scramble(lb_rule *rule, uint64_t *seed) {
+    for (size_t i = 0; i < LB_COUNT(rule->table); i++) rule->table[i] = random_next(seed);
+}
+
+static lb_cells soup_near_origin(uint64_t *seed, int64_t side) {
+    lb_rect area = {random_between(seed, -100, 50), random_between(seed, -100, 50),
+                    random_between(seed, 1, side), random_between(seed, 1, side)};
+    return soup_in(area, 0.4, random_next(seed));
+}
+
+TEST(every_rule_on_every_instruction_set) {
+    uint64_t seed = 1;
+    for (lb_isa isa = 0; isa < LB_ISA_COUNT; isa++)
+        for (size_t i = 0; lb_isa_is_supported(isa) && i < 2 * LB_COUNT(RULES) + 6; i++) {
+            lb_engine_config config = config_for(RULES[i / 2 % LB_COUNT(RULES)]);
+            if (i >= 2 * LB_COUNT(RULES)) scramble(&config.rule, &seed);
+            config.isa = isa;
+            config.odd_generation = i % 2;
+            lb_cells cells = soup_near_origin(&seed, 120);
+            assert_matches_reference(lb_sparse_create, &config, &cells,
+                                     random_between(&seed, 20, 70));
+            lb_cells_release(&cells);
+        }
+}
+
+static void edit_both(lb_engine *engines[2], lb_rect window, uint64_t *seed) {
+    uint64_t words[2 * 64];
+    uint64_t thinning = random_next(seed) % 3;
+    for (size_t i = 0; i < LB_COUNT(words); i++)
+        words[i] =
+            thinning == 0 ? 0 : random_next(seed) & (thinning == 1 ? random_next(seed) : ~0U);
+    for (int i = 0; i < 2; i++)
+        assert_ok(engines[i]->ops->write(engines[i], window, words, 2, &error));
+}
+
+/* Runs of mixed lengths with edits between them, so that tiles sleep and wake under every stride.
+ */
+static void wander(const lb_engine_config *config, lb_rect area, int rounds, uint64_t *seed) {
+    lb_cells cells = soup_in(area, 0.3, random_next(seed));
+    lb_engine *engines[2] = {create_engine(lb_sparse_create, config, &cells),
+                             create_engine(lb_reference_create, config, &cells)};
+    char what[256];
+    for (int round = 0; round < rounds; round++) {
+        int64_t generations = random_between(seed, 1, 18);
+        for (int64_t i = random_between(seed, 1, 5); i > 0; i--) {
+            advance_engine(engines[0], generations);
+            advance_engine(engines[1], generations);
+        }
+        (void)snprintf(what, sizeof what, "%s%s, round %d", config->rule.name,
+                       lb_topology_suffix(&config->topology).text, round);
+        assert_same_cells(engines[0], engines[1], what);
+        lb_rect window = {area.x + random_between(seed, 0, area.width - 1),
+                          area.y + random_between(seed, 0, area.height - 1),
+                          random_between(seed, 1, 70), random_between(seed, 1, 30)};
+        if (random_next(seed) % 2) edit_both(engines, lb_rect_intersect(window, area), seed);
+    }
+    lb_engine_destroy(engines[0]);
+    lb_engine_destroy(engines[1]);
+    lb_cells_release(&cells);
+}
+
+TEST(sleeping_tiles_wake_for_edits_and_new_strides) {
+    /* Rules that settle quickly, into still lifes and oscillators of many periods. */
+    static const char *const calm[] = {"B3/S23",    "B36/S125", "B3/S2",   "B35/S1358",
+                                       "B3/S45678", "B345/S5",  "B4/S234", "B01245678/S01234567"};
+    uint64_t seed = 2;
+    for (size_t i = 0; i < LB_COUNT(calm); i++) {
+        lb_engine_config config = config_for(calm[i]);
+        wander(&config, (lb_rect){-70, -60, 150, 130}, i == 0 ? 12 : 25, &seed);
+    }
+}
+
+TEST(strips_and_tubes_of_awkward_sizes) {
+    static const int sizes[] = {1,  2,  3,  7,  8,  9,  47,  48,  49,
+                                55, 56, 57, 68, 96, 97, 103, 104, 200};
+    uint64_t seed = 3;
+    for (size_t i = 0; i < 4 * LB_COUNT(sizes); i++) {
+        int size = sizes[i / 4];
+        bool across_x = i % 2;
+        char rule[64];
+        (void)snprintf(rule, sizeof rule, "%s:%c%d,%d", RULES[random_next(&seed) % LB_COUNT(RULES)],
+                       i % 4 < 2 ? 'T' : 'P', across_x ? size : 0, across_x ? 0 : size);
+        lb_engine_config config = config_for(rule);
+        if (i % 5 == 0) scramble(&config.rule, &seed);
+        do config.isa = (lb_isa)(random_next(&seed) % LB_ISA_COUNT);
+        while (!lb_isa_is_supported(config.isa));
+        /* Against one edge or the other, so that the far side has to be woken. */
+        int64_t depth = lb_min(size, 20), start = -(size / 2) + (i % 3 ? size - depth : 0);
+        lb_rect area = across_x ? (lb_rect){start, -9, depth, 30} : (lb_rect){-9, start, 30, depth};
+        wander(&config, area, 4, &seed);
+    }
+}
+
+TEST(threads_give_the_same_cells) {
+    static const char *const rules[] = {"B3/S23", "B013/S23:T0,1700"};
+    lb_cells cells = soup_in((lb_rect){-1000, -850, 2000, 1700}, 0.3, 4);
+    for (size_t i = 0; i < LB_COUNT(rules); i++) {
+        lb_engine_config config = config_for(rules[i]);
+        lb_engine *alone = create_engine(lb_sparse_create, &config, &cells);
+        advance_engine(alone, 35);
+        assert_int_equal(alone->threads, 1);
+        for (config.threads = 0; config.threads <= 3; config.threads += 3) {
+            lb_engine *team = create_engine(lb_sparse_create, &config, &cells);
+            advance_engine(team, 35);
+            if (config.threads && !getenv("OMP_THREAD_LIMIT")) assert_true(team->threads > 1);
+            assert_same_cells(team, alone, rules[i]);
+            lb_engine_destroy(team);
+        }
+        lb_engine_destroy(alone);
+    }
+    lb_cells_release(&cells);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_rule_on_every_instruction_set),
+        cmocka_unit_test(sleeping_tiles_wake_for_edits_and_new_strides),
+        cmocka_unit_test(strips_and_tubes_of_awkward_sizes),
+        cmocka_unit_test(threads_give_the_same_cells),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
