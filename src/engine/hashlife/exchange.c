@@ -1,0 +1,130 @@
+/* To and from lb_tree, node for node. A tree's leaf is a branch of four leaves here. */
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "engine/hashlife/hashlife.h"
+#include "engine/hashlife/quad_map.h"
+
+/* ---- In ---- */
+
+typedef struct importer {
+    lb_hashlife *self;
+    const lb_tree *tree;
+    lb_quad *leaves, *branches; /* what the tree's nodes became; 0 until then */
+} importer;
+
+/* Apart from the recursion, to keep its buffer off the stack of a thousand levels. */
+static __attribute__((noinline)) lb_quad import_leaf(lb_hashlife *self, const uint64_t *rows) {
+    lb_quad quarters[4];
+    for (int i = 0; i < 4; i++) {
+        lb_quarter leaf;
+        for (int y = 0; y < LB_QUARTER_SIDE; y++)
+            leaf.rows[y] = (uint32_t)(rows[i / 2 * LB_QUARTER_SIDE + y] >> i % 2 * LB_QUARTER_SIDE);
+        quarters[i] = lb_store_add_leaf(&self->store, &leaf, self->parity);
+    }
+    return lb_store_add_branch(&self->store, quarters);
+}
+
+static lb_quad import_node(const importer *in, lb_node node, int level) {
+    lb_quad *quad = level == LB_LEAF_LEVEL ? &in->leaves[node] : &in->branches[node];
+    if (!node || *quad) return *quad;
+    if (level == LB_LEAF_LEVEL) return *quad = import_leaf(in->self, lb_tree_leaf(in->tree, node));
+    lb_quad children[4];
+    for (int i = 0; i < 4; i++) {
+        children[i] = import_node(in, lb_tree_branch(in->tree, node)[i], level - 1);
+        if (children[i] == LB_QUAD_NONE) return LB_QUAD_NONE;
+    }
+    return *quad = lb_store_add_branch(&in->self->store, children);
+}
+
+/* `borrowed_bytes` of the limit are in use elsewhere meanwhile. */
+static lb_status import_tree(lb_hashlife *self, const lb_cells *cells, uint64_t borrowed_bytes,
+                             lb_error *error) {
+    size_t leaves = lb_tree_leaf_count(cells->tree);
+    size_t nodes = leaves + lb_tree_branch_count(cells->tree);
+    borrowed_bytes += nodes * sizeof(lb_quad);
+    uint64_t spare_bytes = lb_hashlife_spare_bytes(self), max_bytes = self->store.max_bytes;
+    if (borrowed_bytes > spare_bytes) return lb_hashlife_fail_memory(self, error);
+    lb_quad *quads = calloc(nodes, sizeof *quads);
+    if (!quads) return lb_fail_memory(error);
+
+    uint64_t left = lb_store_bytes(&self->store) + spare_bytes - borrowed_bytes;
+    if (left < max_bytes) self->store.max_bytes = left;
+    const lb_root *root = &cells->root;
+    importer in = {self, cells->tree, quads, quads + leaves};
+    self->region =
+        (lb_region){import_node(&in, root->node, root->level), root->level, root->x, root->y};
+    self->store.max_bytes = max_bytes;
+    free(quads);
+    if (self->region.quad == LB_QUAD_NONE) return lb_hashlife_fail_memory(self, error);
+    lb_hashlife_crop(self, &self->region);
+    return LB_OK;
+}
+
+lb_status lb_hashlife_import(lb_hashlife *self, const lb_cells *cells, lb_error *error) {
+    if (cells->tree) return import_tree(self, cells, 0, error);
+    lb_big x = lb_big_from(cells->raster.area.x), y = lb_big_from(cells->raster.area.y);
+    lb_cells copy;
+    LB_TRY(lb_cells_to_tree(cells, &x, &y, lb_hashlife_spare_bytes(self), &copy, error));
+    lb_status status = import_tree(self, &copy, lb_tree_memory(copy.tree), error);
+    lb_cells_release(&copy);
+    return status;
+}
+
+/* ---- Out ---- */
+
+typedef struct exporter {
+    const lb_store *store;
+    lb_tree *tree;
+    lb_quad_map nodes;
+    lb_error *error;
+} exporter;
+
+static __attribute__((noinline)) lb_status export_leaf(exporter *out, const lb_quad quarters[4],
+                                                       lb_node *node) {
+    uint64_t rows[LB_LEAF_SIDE];
+    for (int y = 0; y < LB_LEAF_SIDE; y++) {
+        const lb_quad *half = y < LB_QUARTER_SIDE ? quarters : quarters + 2;
+        uint64_t east = lb_store_leaf(out->store, half[1])->rows[y % LB_QUARTER_SIDE];
+        rows[y] =
+            lb_store_leaf(out->store, half[0])->rows[y % LB_QUARTER_SIDE] | east << LB_QUARTER_SIDE;
+    }
+    return lb_tree_add_leaf(out->tree, rows, node, out->error);
+}
+
+static lb_status export_node(exporter *out, lb_quad quad, int level, lb_node *node) {
+    uint64_t *known = lb_quad_map_at(&out->nodes, quad);
+    if (!known) return lb_fail_memory(out->error);
+    *node = (lb_node)*known;
+    if (*node || !quad) return LB_OK;
+    size_t entry = out->nodes.count - 1;
+    const lb_quad *quads = lb_store_branch(out->store, quad)->children;
+    if (level == LB_LEAF_LEVEL) {
+        LB_TRY(export_leaf(out, quads, node));
+    } else {
+        lb_node children[4];
+        for (int i = 0; i < 4; i++) LB_TRY(export_node(out, quads[i], level - 1, &children[i]));
+        LB_TRY(lb_tree_add_branch(out->tree, level, children, node, out->error));
+    }
+    *lb_quad_map_value(&out->nodes, entry) = *node;
+    return LB_OK;
+}
+
+static lb_status export_cells(lb_hashlife *self, void *context, lb_error *error) {
+    uint64_t spare_bytes = lb_hashlife_spare_bytes(self), map_bytes = spare_bytes / 4;
+    exporter out = {&self->store, NULL, {.spare_bytes = &map_bytes, .value_words = 1}, error};
+    LB_TRY(lb_tree_create(spare_bytes - map_bytes, &out.tree, error));
+    const lb_region *region = &self->region;
+    lb_root root = {0, region->level, region->x, region->y};
+    lb_status status = export_node(&out, region->quad, region->level, &root.node);
+    lb_quad_map_release(&out.nodes);
+    if (status == LB_OK)
+        *(lb_cells *)context = (lb_cells){.tree = out.tree, .root = root};
+    else
+        lb_tree_destroy(out.tree);
+    return status;
+}
+
+lb_status lb_hashlife_cells(lb_engine *engine, lb_cells *cells, lb_error *error) {
+    return lb_hashlife_with_room((lb_hashlife *)engine, export_cells, cells, error);
+}

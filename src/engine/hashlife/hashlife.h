@@ -1,0 +1,107 @@
+/* The engine's state, and the parts that work on it. store.h explains the algorithm. */
+#ifndef LB_ENGINE_HASHLIFE_HASHLIFE_H
+#define LB_ENGINE_HASHLIFE_HASHLIFE_H
+
+#include "base/limits.h"
+#include "engine/engine.h"
+#include "engine/hashlife/store.h"
+
+/* The square that holds every live cell, and its top-left corner. */
+typedef struct lb_region {
+    lb_quad quad;
+    int level; /* above the leaves */
+    lb_big x, y;
+} lb_region;
+
+/* The thirteen parts of a node whose future is being made, and their futures. */
+enum { LB_FIRST_PARTS = 9, LB_PARTS = 13 };
+typedef struct lb_frame {
+    lb_quad parts[LB_PARTS], futures[LB_PARTS];
+} lb_frame;
+
+/* Everything that a collection keeps. The recursion is at one node of each level, so that level's
+ * frame holds its locals. The frames outlive a cancelled step, to keep what it had found. */
+typedef struct lb_roots {
+    lb_quad region, padded_region;
+    lb_frame frames[LB_MAX_LEVEL + 1];
+} lb_roots;
+
+typedef struct lb_hashlife {
+    lb_engine engine;
+    lb_store store;
+    uint64_t max_memory;
+    lb_region region;
+    lb_quad parity; /* of the region's leaves */
+
+    lb_circuit circuits[2]; /* from an even generation, and from an odd one */
+    bool alternates;
+    lb_square_fn *advance_square;
+
+    lb_big stride; /* the generations of the latest step, which near futures belong to */
+    uint16_t stride_tag;
+    int stride_limit_log2;
+
+    uint64_t collections;
+    double recent_generations; /* made since the last check for thrashing */
+    bool collect_always;       /* before every allocation of a step: for tests */
+
+    int frames_in_use;
+    lb_roots roots;
+} lb_hashlife;
+
+/* ---- memory.c ---- */
+
+/* Collects, keeping futures in up to `share` of the store. */
+void lb_hashlife_collect(lb_hashlife *self, double share);
+
+/* Lets go of whatever the last step was working on. */
+void lb_hashlife_clear_frames(lb_hashlife *self);
+
+/* What the limit leaves for temporary use beside the store. */
+uint64_t lb_hashlife_spare_bytes(const lb_hashlife *self);
+
+lb_status lb_hashlife_fail_memory(const lb_hashlife *self, lb_error *error);
+
+/* Runs `job`, and again with less cached while it ends in LB_ERROR_MEMORY. */
+typedef lb_status lb_hashlife_job(lb_hashlife *self, void *context, lb_error *error);
+lb_status lb_hashlife_with_room(lb_hashlife *self, lb_hashlife_job *job, void *context,
+                                lb_error *error);
+
+/* ---- region.c ---- */
+
+/* Doubles the region's side about its centre. It is unchanged after a failure. */
+lb_status lb_hashlife_pad(lb_hashlife *self, lb_region *region, lb_error *error);
+
+/* Halves the region's side for as long as the cells fit, and there is room for the new node. */
+void lb_hashlife_crop(lb_hashlife *self, lb_region *region);
+
+/* Moves the corner `sign` * 2^exponent cells along both axes. */
+void lb_region_move_corner(lb_region *region, int sign, int exponent);
+
+/* The grandchildren of a branch, as they lie. */
+static inline void lb_store_grandchildren(const lb_store *store, lb_quad quad, lb_quad grid[4][4]) {
+    for (int i = 0; i < 4; i++) {
+        const lb_branch *child = lb_store_branch(store, lb_store_branch(store, quad)->children[i]);
+        for (int j = 0; j < 4; j++) grid[(i & 2) + j / 2][2 * (i & 1) + j % 2] = child->children[j];
+    }
+}
+
+/* ---- exchange.c ---- */
+
+lb_status lb_hashlife_import(lb_hashlife *self, const lb_cells *cells, lb_error *error);
+
+/* ---- The operations of lb_engine_ops ---- */
+
+lb_status lb_hashlife_advance(lb_engine *engine, const lb_big *generations, lb_progress progress,
+                              lb_big *done, lb_error *error);
+lb_status lb_hashlife_cells(lb_engine *engine, lb_cells *cells, lb_error *error);
+lb_status lb_hashlife_write(lb_engine *engine, lb_rect window, const uint64_t *words, size_t stride,
+                            lb_error *error);
+lb_status lb_hashlife_read(lb_engine *engine, lb_rect window, uint64_t *words, size_t stride,
+                           lb_error *error);
+lb_status lb_hashlife_summarise(lb_engine *engine, unsigned parts, lb_summary *summary,
+                                lb_error *error);
+lb_status lb_hashlife_shade(lb_engine *engine, const lb_view *view, uint8_t *shades,
+                            lb_error *error);
+
+#endif

@@ -1,0 +1,148 @@
+#include "engine/hashlife/store.h"
+
+#include "engine/hashlife/lookup.h"
+#include "platform/memory.h"
+
+enum {
+    SLOTS_PER_NODE = 2,
+    FIRST_CAPACITY = 256,
+    PAGE_BYTES = 4096,
+    HUGE_PAGE_BYTES = 2 << 20,
+    REHASH_BATCH = 32
+};
+
+size_t lb_pool_node_bytes(const lb_pool *pool) {
+    return pool->item_bytes + SLOTS_PER_NODE * sizeof *pool->slots;
+}
+
+static uint64_t hash_item(const lb_pool *pool, uint32_t number) {
+    if (pool->item_bytes == sizeof(lb_quarter))
+        return lb_hash_leaf((const lb_quarter *)pool->items + number);
+    return lb_hash_branch(((const lb_branch *)pool->items)[number].children);
+}
+
+static void rehash(lb_pool *pool) {
+    memset(pool->slots, 0, pool->slot_count * sizeof *pool->slots);
+    for (uint32_t first = 1; first < pool->count; first += REHASH_BATCH) {
+        uint32_t count = (uint32_t)lb_min(REHASH_BATCH, pool->count - first);
+        uint64_t hashes[REHASH_BATCH];
+        for (uint32_t i = 0; i < count; i++) {
+            hashes[i] = hash_item(pool, first + i);
+            lb_pool_prefetch(pool, hashes[i]);
+        }
+        for (uint32_t i = 0; i < count; i++) {
+            uint32_t slot = lb_pool_home(pool, hashes[i]);
+            while (pool->slots[slot]) slot = lb_pool_next_slot(pool, slot);
+            pool->slots[slot] = lb_pool_tag(pool, hashes[i]) | (first + i);
+        }
+    }
+}
+
+void lb_store_rehash(lb_store *store) {
+    rehash(&store->leaves);
+    rehash(&store->branches);
+}
+
+static uint64_t round_to_pages(uint64_t bytes) {
+    return (bytes + PAGE_BYTES - 1) / PAGE_BYTES * PAGE_BYTES;
+}
+
+/* The least that holds the pool's nodes and `spare` more. */
+static uint64_t bytes_needed(const lb_pool *pool, uint32_t spare) {
+    return round_to_pages((uint64_t)lb_max(pool->count + spare, FIRST_CAPACITY) *
+                          lb_pool_node_bytes(pool));
+}
+
+static bool resize(const lb_store *store, lb_pool *pool, uint64_t bytes) {
+    if (bytes == pool->mapped_bytes) return true;
+    if (bytes > SIZE_MAX) return false;
+    void *items = pool->items
+                      ? lb_pages_remap(pool->items, pool->mapped_bytes, bytes, store->huge_pages)
+                      : lb_pages_map(bytes, store->huge_pages);
+    if (!items) return false;
+    pool->items = items;
+    pool->mapped_bytes = bytes;
+    pool->capacity = (uint32_t)lb_min((int64_t)(bytes / lb_pool_node_bytes(pool)), LB_QUAD_NUMBER);
+    pool->slots = (uint32_t *)((char *)items + pool->capacity * pool->item_bytes);
+    pool->slot_count = SLOTS_PER_NODE * pool->capacity;
+    pool->number_mask = UINT32_MAX >> __builtin_clz(pool->capacity);
+    rehash(pool);
+    return true;
+}
+
+bool lb_store_init(lb_store *store, uint64_t max_bytes, bool huge_pages) {
+    *store = (lb_store){.leaves = {.count = 1, .item_bytes = sizeof(lb_quarter)},
+                        .branches = {.count = 1, .item_bytes = sizeof(lb_branch)},
+                        .max_bytes = max_bytes,
+                        .huge_pages = huge_pages};
+    uint64_t leaf_bytes = bytes_needed(&store->leaves, 0);
+    uint64_t branch_bytes = bytes_needed(&store->branches, 0);
+    return leaf_bytes + branch_bytes <= max_bytes && resize(store, &store->leaves, leaf_bytes) &&
+           resize(store, &store->branches, branch_bytes);
+}
+
+void lb_store_release(lb_store *store) {
+    if (store->leaves.items) lb_pages_unmap(store->leaves.items, store->leaves.mapped_bytes);
+    if (store->branches.items) lb_pages_unmap(store->branches.items, store->branches.mapped_bytes);
+}
+
+/* One huge page costs less to fault in than a quarter of it in small ones. */
+static uint64_t next_size(uint64_t bytes) {
+    if (bytes >= HUGE_PAGE_BYTES) return 2 * bytes;
+    return 4 * bytes < HUGE_PAGE_BYTES / 4 ? 4 * bytes : HUGE_PAGE_BYTES;
+}
+
+/* Near the limit, the pools share all of it in proportion to what they hold. A small gain would not
+ * repay the rehashing. */
+static bool share_limit(lb_store *store, lb_pool *full, lb_pool *other, uint32_t spare) {
+    uint64_t needed = bytes_needed(full, spare), other_needed = bytes_needed(other, spare);
+    double scale = (double)store->max_bytes / (double)(needed + other_needed);
+    if (scale < 1.125) return false;
+    uint64_t bytes = (uint64_t)((double)needed * scale) / PAGE_BYTES * PAGE_BYTES;
+    uint64_t rest = (store->max_bytes - bytes) / PAGE_BYTES * PAGE_BYTES;
+    return (other->mapped_bytes <= rest || resize(store, other, rest)) &&
+           resize(store, full, bytes);
+}
+
+static bool grow_pool(lb_store *store, lb_pool *pool, lb_pool *other, uint32_t spare) {
+    if (pool->capacity - pool->count >= spare) return true;
+    if (pool->count + spare > LB_QUAD_NUMBER) return false;
+    uint64_t bytes = next_size(pool->mapped_bytes);
+    if (bytes + other->mapped_bytes <= store->max_bytes) return resize(store, pool, bytes);
+    return share_limit(store, pool, other, spare);
+}
+
+bool lb_store_grow(lb_store *store, uint32_t count) {
+    return grow_pool(store, &store->leaves, &store->branches, count) &&
+           grow_pool(store, &store->branches, &store->leaves, count);
+}
+
+void lb_store_shrink(lb_store *store) {
+    (void)resize(store, &store->leaves, bytes_needed(&store->leaves, 0));
+    (void)resize(store, &store->branches, bytes_needed(&store->branches, 0));
+}
+
+/* Adds neighbouring fields of bits, which vectorises without a population-count instruction. */
+uint32_t lb_leaf_population(const lb_quarter *leaf) {
+    uint32_t halves = 0;
+    for (int y = 0; y < LB_QUARTER_SIDE; y++) {
+        uint32_t bits = leaf->rows[y] - (leaf->rows[y] >> 1 & 0x55555555);
+        bits = (bits & 0x33333333) + (bits >> 2 & 0x33333333);
+        bits = (bits + (bits >> 4)) & 0x0f0f0f0f;
+        halves += (bits + (bits >> 8)) & 0x00ff00ff;
+    }
+    return (halves & 0xffff) + (halves >> 16);
+}
+
+lb_quad lb_store_add_leaf(lb_store *store, const lb_quarter *leaf, lb_quad parity) {
+    if (lb_leaf_is_empty(leaf)) return 0;
+    if (!lb_store_grow(store, 1)) return LB_QUAD_NONE;
+    return lb_find_leaf(store, leaf, lb_hash_leaf(leaf)) | parity;
+}
+
+lb_quad lb_store_add_branch(lb_store *store, const lb_quad children[4]) {
+    for (int i = 0; i < 4; i++)
+        if (children[i] == LB_QUAD_NONE) return LB_QUAD_NONE;
+    if (!lb_store_grow(store, 1)) return LB_QUAD_NONE;
+    return lb_find_branch(store, children, lb_hash_branch(children));
+}

@@ -1,0 +1,105 @@
+/* HashLife (Bill Gosper, 1984) rests on two observations.
+ *
+ * Space repeats. Cut the plane into a quadtree and keep only one copy of each distinct square: a
+ * field of a billion identical cells of some machine is then a few dozen nodes more than one of
+ * them, and two squares are equal exactly when their numbers are.
+ *
+ * So does time. Nothing travels faster than a cell a generation, so a square of side 2^k decides,
+ * all by itself, what its middle half holds for the next 2^(k-2) generations. That future is a
+ * square too, and is remembered in the node. It is made from thirteen futures one level down:
+ *
+ *     a b c d      nine overlapping 2x2 blocks of the grandchildren (abef, bcfg, ... klop) each
+ *     e f g h      give their middle, half the time later; those nine form a 3x3 grid, whose
+ *     i j k l      four overlapping 2x2 blocks give their middles after the other half; and
+ *     m n o p      these four are the quarters of the answer, in the place of f, g, j and k.
+ *
+ * Whenever a square has been met before, anywhere and at any time, its future costs one look-up. A
+ * regular pattern meets little else, and each further level doubles the stride.
+ *
+ * This file keeps the squares unique; future.h computes futures, and collect.h forgets them. */
+#ifndef LB_ENGINE_HASHLIFE_STORE_H
+#define LB_ENGINE_HASHLIFE_STORE_H
+
+#include "base/arith.h"
+#include "kernel/square.h"
+#include "pattern/tree.h"
+
+/* A square of side 2^level: 0 if it is empty, whatever its level; else the number of a branch, or
+ * of a leaf with LB_QUAD_LEAF. A leaf at an odd generation of a rule that alternates also has
+ * LB_QUAD_ODD, which makes every branch above it a different node, with a future of its own. */
+typedef uint32_t lb_quad;
+
+#define LB_QUAD_LEAF (UINT32_C(1) << 31)
+#define LB_QUAD_ODD (UINT32_C(1) << 30)
+#define LB_QUAD_NUMBER (LB_QUAD_ODD - 1)
+#define LB_QUAD_NONE UINT32_MAX /* not known, or no room to make it */
+
+/* Leaves are 32x32 cells: stepping four of them in registers takes about as long as one miss in
+ * the processor's cache, so remembering anything smaller would cost more than it saves. */
+enum { LB_QUAD_LEAF_LEVEL = 5 };
+
+typedef struct lb_branch {
+    lb_quad children[4];
+    lb_quad future;      /* the middle, 2^(level-2) generations on */
+    lb_quad near_future; /* the middle fewer generations on, if `stride_tag` is the current one */
+    uint16_t stride_tag;
+    bool reused;   /* a future was looked up since the last collection */
+    float density; /* of live cells; 0 until a picture needs it */
+} lb_branch;
+
+/* The leaves or the branches: an array in order of creation, then a hash table of their numbers.
+ * A slot's bits above `number_mask` hold part of the hash, so a mismatch rarely reads the array. */
+typedef struct lb_pool {
+    void *items; /* item 0 is the empty one */
+    uint32_t *slots;
+    uint32_t count, capacity, slot_count, number_mask;
+    size_t item_bytes, mapped_bytes;
+} lb_pool;
+
+typedef struct lb_store {
+    lb_pool leaves, branches;
+    uint64_t max_bytes;
+    bool huge_pages;
+} lb_store;
+
+/* False if even an empty store does not fit. It must be released all the same. */
+bool lb_store_init(lb_store *store, uint64_t max_bytes, bool huge_pages);
+void lb_store_release(lb_store *store);
+
+static inline uint64_t lb_store_bytes(const lb_store *store) {
+    return store->leaves.mapped_bytes + store->branches.mapped_bytes;
+}
+
+/* What a node of this pool costs, with its share of the hash table. */
+size_t lb_pool_node_bytes(const lb_pool *pool);
+
+/* Grows until there is room for `count` more nodes of each kind. Pointers to nodes go stale. */
+bool lb_store_grow(lb_store *store, uint32_t count);
+
+static inline bool lb_store_has_room(const lb_store *store, uint32_t count) {
+    return store->leaves.capacity - store->leaves.count >= count &&
+           store->branches.capacity - store->branches.count >= count;
+}
+
+/* Gives the unused capacity back to the system. */
+void lb_store_shrink(lb_store *store);
+
+/* Rebuilds the hash tables, after nodes have moved. */
+void lb_store_rehash(lb_store *store);
+
+static inline lb_branch *lb_store_branch(const lb_store *store, lb_quad quad) {
+    return (lb_branch *)store->branches.items + quad;
+}
+
+static inline const lb_quarter *lb_store_leaf(const lb_store *store, lb_quad quad) {
+    return (const lb_quarter *)store->leaves.items + (quad & LB_QUAD_NUMBER);
+}
+
+uint32_t lb_leaf_population(const lb_quarter *leaf);
+
+/* The square with this content, made if it is new; LB_QUAD_NONE if there is no room, or if a child
+ * is LB_QUAD_NONE. `parity` is 0 or LB_QUAD_ODD. These may grow the store, but never collect. */
+lb_quad lb_store_add_leaf(lb_store *store, const lb_quarter *leaf, lb_quad parity);
+lb_quad lb_store_add_branch(lb_store *store, const lb_quad children[4]);
+
+#endif
