@@ -42,7 +42,7 @@ static lb_status advance_watched(lb_engine *engine, lb_big generations, bool can
 }
 
 TEST(collections_keep_a_run_under_its_limit) {
-    lb_engine *engine = limited_engine("B3/S23", ACORN, 400 * KIB);
+    lb_engine *engine = limited_engine("B3/S23", ACORN, 250 * KIB);
     lb_big done;
     assert_ok(advance_watched(engine, number("5206"), false, &done, &error));
     assert_true(inside(engine)->collections > 5);

@@ -1,6 +1,7 @@
 #include "engine/hashlife/store.h"
 
 #include "engine/hashlife/lookup.h"
+#include "pattern/count.h"
 #include "platform/memory.h"
 
 enum {
@@ -122,16 +123,10 @@ void lb_store_shrink(lb_store *store) {
     (void)resize(store, &store->branches, bytes_needed(&store->branches, 0));
 }
 
-/* Adds neighbouring fields of bits, which vectorises without a population-count instruction. */
-uint32_t lb_leaf_population(const lb_quarter *leaf) {
-    uint32_t halves = 0;
-    for (int y = 0; y < LB_QUARTER_SIDE; y++) {
-        uint32_t bits = leaf->rows[y] - (leaf->rows[y] >> 1 & 0x55555555);
-        bits = (bits & 0x33333333) + (bits >> 2 & 0x33333333);
-        bits = (bits + (bits >> 4)) & 0x0f0f0f0f;
-        halves += (bits + (bits >> 8)) & 0x00ff00ff;
-    }
-    return (halves & 0xffff) + (halves >> 16);
+uint64_t lb_leaf_population(const lb_quarter *leaf) {
+    uint64_t words[sizeof *leaf / sizeof(uint64_t)];
+    memcpy(words, leaf, sizeof words);
+    return lb_count_cells(words, LB_COUNT(words));
 }
 
 lb_quad lb_store_add_leaf(lb_store *store, const lb_quarter *leaf, lb_quad parity) {

@@ -95,7 +95,7 @@ static inline const lb_quarter *lb_store_leaf(const lb_store *store, lb_quad qua
     return (const lb_quarter *)store->leaves.items + (quad & LB_QUAD_NUMBER);
 }
 
-uint32_t lb_leaf_population(const lb_quarter *leaf);
+uint64_t lb_leaf_population(const lb_quarter *leaf);
 
 /* The square with this content, made if it is new; LB_QUAD_NONE if there is no room, or if a child
  * is LB_QUAD_NONE. `parity` is 0 or LB_QUAD_ODD. These may grow the store, but never collect. */
