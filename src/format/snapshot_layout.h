@@ -1,0 +1,35 @@
+/* Where each part of a snapshot lies, and how to encode it: all that a process needs to write its
+ * own rows into a shared file. Every writer must start from the same header. */
+#ifndef LB_FORMAT_SNAPSHOT_LAYOUT_H
+#define LB_FORMAT_SNAPSHOT_LAYOUT_H
+
+#include "pattern/pattern.h"
+
+/* A row is stored as blocks of at most this many words, each followed by a word of checksum. */
+enum { LB_SNAPSHOT_BLOCK_WORDS = 1024 };
+
+/* Sizes are in bytes, and multiples of 8. */
+typedef struct lb_snapshot_layout {
+    lb_rect grid;
+    uint64_t header_size, header_checksum;
+    uint64_t row_size;
+    int64_t row_blocks;
+} lb_snapshot_layout;
+
+/* Rows count from 0 at the top of the grid. The offset of row `grid.height` is the file's size. */
+static inline uint64_t lb_snapshot_row_offset(const lb_snapshot_layout *layout, int64_t row) {
+    return layout->header_size + (uint64_t)row * layout->row_size;
+}
+
+/* Makes the `header_size` bytes that start the file, for the caller to free. The pattern's cells
+ * are not used. */
+lb_status lb_snapshot_encode_header(const lb_pattern *pattern, lb_snapshot_layout *layout,
+                                    uint8_t **header, lb_error *error);
+
+/* Fills `encoded` with the rows * row_size bytes that belong at the offset of `first_row`. Only
+ * those rows of `cells` are read. */
+lb_status lb_snapshot_encode_rows(const lb_snapshot_layout *layout, const lb_cells *cells,
+                                  int64_t first_row, int64_t rows, uint64_t *encoded,
+                                  lb_error *error);
+
+#endif
