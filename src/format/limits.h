@@ -1,0 +1,31 @@
+/* The limits of the text formats. docs/formats.md states them for users. */
+#ifndef LB_FORMAT_LIMITS_H
+#define LB_FORMAT_LIMITS_H
+
+#include "base/limits.h"
+
+/* Gzip data may unpack to this many bytes, plus this many for each packed byte. */
+#define LB_GZIP_FREE_BYTES (UINT64_C(256) << 20)
+#define LB_GZIP_MAX_RATIO 100
+
+/* A download is sometimes gzipped a second time on its way. */
+#define LB_GZIP_MAX_LAYERS 2
+
+/* A pattern may start at the limit and then travel for the longest run, and must still reload. */
+#define LB_MAX_POSITION_LOG2 (LB_MAX_NUMBER_LOG2 + 2)
+
+/* The name, the author and the comments together. More is dropped, with a warning. */
+#define LB_MAX_NOTE_BYTES (1 << 20)
+
+/* Live runs from this length up, which take a few bytes each to write, may together reach into
+ * this many 64x64 squares: enough for a solid grid 131072 cells a side. */
+#define LB_LONG_RUN 1024
+#define LB_MAX_LONG_RUN_SQUARES (INT64_C(1) << 22)
+
+#define LB_MAX_MACROCELL_NODES 2000000000
+
+/* Writing: runs in RLE and cells in Life 1.06; and the area of a picture. */
+#define LB_MAX_WRITTEN_ITEMS 100000000
+#define LB_MAX_PICTURE_CELLS (INT64_C(1) << 28)
+
+#endif

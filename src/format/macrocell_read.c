@@ -1,0 +1,233 @@
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "base/units.h"
+#include "format/limits.h"
+#include "format/macrocell.h"
+#include "format/notes.h"
+
+enum { LONGEST_BLOCK = LB_BLOCK_SIDE * (LB_BLOCK_SIDE + 1) + 2, LONGEST_NUMBER = 12 };
+
+/* A line of the file. What it holds depends on its level. */
+typedef struct file_node {
+    int level;
+    bool used;
+    union {
+        uint64_t block;       /* up to LB_BLOCK_LEVEL, in the block's top-left corner */
+        uint32_t children[4]; /* below LB_LEAF_LEVEL: numbers in the file */
+        lb_node in_tree;      /* from there up */
+    };
+} file_node;
+
+typedef struct macrocell {
+    lb_reader *reader;
+    lb_tree *tree;
+    lb_buffer nodes; /* of file_node; the first is the empty one */
+    uint32_t count, unused;
+    bool last_line_ended;
+} macrocell;
+
+bool lb_macrocell_recognises(const lb_reader *reader, __attribute__((unused)) lb_span body) {
+    return reader->dialect == LB_MACROCELL;
+}
+
+static file_node *node_at(const macrocell *state, uint32_t number) {
+    return (file_node *)(void *)state->nodes.bytes + number;
+}
+
+static void paint(const macrocell *state, const file_node *node, int x, int y, uint64_t *rows) {
+    if (node->level <= LB_BLOCK_LEVEL) {
+        for (uint64_t block = node->block; block; block >>= 8) rows[y++] |= (block & 0xff) << x;
+        return;
+    }
+    int half = 1 << (node->level - 1);
+    for (int i = 0; i < 4; i++)
+        if (node->children[i])
+            paint(state, node_at(state, node->children[i]), x + i % 2 * half, y + i / 2 * half,
+                  rows);
+}
+
+static lb_status make_leaf(const macrocell *state, const file_node *node, lb_node *leaf) {
+    uint64_t rows[LB_LEAF_SIDE] = {0};
+    paint(state, node, 0, 0, rows);
+    return lb_tree_add_leaf(state->tree, rows, leaf, state->reader->error);
+}
+
+static lb_status read_block(lb_reader *reader, file_node *node) {
+    lb_scanner *text = &reader->text;
+    const char *cursor = lb_scanner_ahead(text, LONGEST_BLOCK).start;
+    uint64_t block = 0;
+    for (unsigned x = 0, y = 0; *cursor == '.' || *cursor == '*' || *cursor == '$'; cursor++) {
+        bool ends_row = *cursor == '$';
+        if (y == LB_BLOCK_SIDE || (x == LB_BLOCK_SIDE && !ends_row)) {
+            text->cursor = cursor;
+            return lb_reader_fail(reader, LB_ERROR_FORMAT, "a leaf has more than 8x8 cells");
+        }
+        block |= (uint64_t)(*cursor == '*') << (y * LB_BLOCK_SIDE + x) % 64;
+        x = ends_row ? 0 : x + 1;
+        y += ends_row;
+    }
+    text->cursor = cursor;
+    *node = (file_node){.level = LB_BLOCK_LEVEL, .block = block};
+    return LB_OK;
+}
+
+/* Leaves the cursor on the number, for errors to point at; `*end` is past it. Too long a number
+ * comes out larger than any limit. */
+static lb_status peek_number(lb_reader *reader, int64_t *number, const char **end) {
+    lb_scanner *text = &reader->text;
+    text->cursor += *text->cursor == ' ';
+    if (!lb_is_digit(*text->cursor) && !lb_is_digit(lb_scanner_skip_blanks(text)))
+        return lb_reader_unexpected(reader, "in a node: it needs a level and four children");
+    const char *start = lb_scanner_ahead(text, LONGEST_NUMBER).start, *cursor = start;
+    int64_t value = 0;
+    while (lb_is_digit(*cursor) && cursor < start + LONGEST_NUMBER)
+        value = value * 10 + (*cursor++ - '0');
+    *number = cursor < start + LONGEST_NUMBER ? value : INT64_MAX;
+    *end = cursor;
+    return LB_OK;
+}
+
+static lb_status check_child(macrocell *state, int level, int64_t number) {
+    if (number == 0) return LB_OK;
+    if (number >= state->count)
+        return lb_reader_fail(state->reader, LB_ERROR_FORMAT,
+                              "node %" PRIu32 " refers to a node that is not defined before it",
+                              state->count);
+    file_node *child = node_at(state, (uint32_t)number);
+    if (child->level != level - 1)
+        return lb_reader_fail(state->reader, LB_ERROR_FORMAT,
+                              "a node of level %d cannot hold node %" PRId64 ", of level %d", level,
+                              number, child->level);
+    state->unused -= !child->used;
+    child->used = true;
+    return LB_OK;
+}
+
+/* At level 1, in the multi-state form, the children are cells: 1 comes back for a live one. */
+static lb_status read_child(macrocell *state, int level, uint32_t *child) {
+    int64_t number = 0;
+    const char *end = NULL;
+    bool alive = false;
+    LB_TRY(peek_number(state->reader, &number, &end));
+    LB_TRY(level == 1 ? lb_reader_state_is_alive(state->reader, number, &alive)
+                      : check_child(state, level, number));
+    *child = level == 1 ? alive : (uint32_t)number;
+    state->reader->text.cursor = end;
+    return LB_OK;
+}
+
+static uint64_t join_blocks(const macrocell *state, const file_node *node) {
+    uint64_t block = 0;
+    int half = 1 << (node->level - 1);
+    for (int i = 0; i < 4; i++) {
+        uint32_t child = node->children[i];
+        uint64_t part = node->level == 1 ? child : node_at(state, child)->block;
+        block |= part << (i / 2 * LB_BLOCK_SIDE + i % 2) * half;
+    }
+    return block;
+}
+
+static lb_status join_children(const macrocell *state, file_node *node) {
+    if (node->level <= LB_BLOCK_LEVEL) node->block = join_blocks(state, node);
+    if (node->level < LB_LEAF_LEVEL) return LB_OK;
+    if (node->level == LB_LEAF_LEVEL) return make_leaf(state, node, &node->in_tree);
+    lb_node children[4];
+    for (int i = 0; i < 4; i++) children[i] = node_at(state, node->children[i])->in_tree;
+    return lb_tree_add_branch(state->tree, node->level, children, &node->in_tree,
+                              state->reader->error);
+}
+
+static lb_status read_branch(macrocell *state, file_node *node) {
+    lb_reader *reader = state->reader;
+    int64_t level = 0;
+    const char *end = NULL;
+    LB_TRY(peek_number(reader, &level, &end));
+    if (level == 0) return lb_reader_fail(reader, LB_ERROR_FORMAT, "a node cannot have level 0");
+    if (level > LB_MAX_LEVEL)
+        return lb_reader_fail(reader, LB_ERROR_LIMIT, "the node's level is past the limit of %d",
+                              LB_MAX_LEVEL);
+    reader->text.cursor = end;
+    *node = (file_node){.level = (int)level};
+    for (int i = 0; i < 4; i++) LB_TRY(read_child(state, node->level, &node->children[i]));
+    return join_children(state, node);
+}
+
+static lb_status append(macrocell *state, const file_node *node) {
+    lb_reader *reader = state->reader;
+    if (state->count > LB_MAX_MACROCELL_NODES)
+        return lb_reader_fail(reader, LB_ERROR_LIMIT, "the file passes the limit of %d nodes",
+                              LB_MAX_MACROCELL_NODES);
+    if (state->nodes.size + sizeof *node >= state->nodes.capacity) {
+        if (state->nodes.size + lb_tree_memory(state->tree) > reader->max_memory)
+            return lb_fail(reader->error, LB_ERROR_MEMORY,
+                           "the pattern needs more than %s of memory",
+                           lb_label_bytes((double)reader->max_memory).text);
+        LB_TRY(lb_buffer_reserve(&state->nodes, sizeof *node, reader->error));
+    }
+    *node_at(state, state->count++) = *node;
+    state->nodes.size += sizeof *node;
+    return LB_OK;
+}
+
+static lb_status read_node(macrocell *state, int first) {
+    lb_reader *reader = state->reader;
+    file_node node;
+    if (lb_is_digit(first))
+        LB_TRY(read_branch(state, &node));
+    else
+        LB_TRY(read_block(reader, &node));
+    if (*reader->text.cursor != '\n') {
+        int next = lb_scanner_skip_blanks(&reader->text);
+        if (next != '\n' && next != EOF) return lb_reader_unexpected(reader, "in a macrocell node");
+    }
+    state->last_line_ended = lb_scanner_end_line(&reader->text);
+    state->unused++;
+    return append(state, &node);
+}
+
+/* The format has no end mark, but in a whole file every node is part of the last. */
+static lb_status check_whole(const macrocell *state) {
+    if (state->unused <= 1) return LB_OK;
+    if (!state->last_line_ended)
+        return lb_reader_fail(state->reader, LB_ERROR_FORMAT,
+                              "the file is cut short: its last node does not hold all the others");
+    return lb_reader_warn(state->reader,
+                          "the file may be cut short: its last node does not hold all the others");
+}
+
+static lb_status set_root(const macrocell *state, lb_root *root) {
+    const file_node *last = node_at(state, state->count - 1);
+    lb_big half = lb_big_power_of_two(last->level - 1);
+    root->x = lb_big_negate(half);
+    root->y = lb_big_sub(lb_big_from(LB_MACROCELL_CENTRE_Y), half);
+    if (last->level < LB_LEAF_LEVEL) return make_leaf(state, last, &root->node);
+    root->node = last->in_tree;
+    root->level = last->level;
+    return LB_OK;
+}
+
+static lb_status read_nodes(macrocell *state) {
+    lb_reader *reader = state->reader;
+    LB_TRY(append(state, &(file_node){.level = LB_LEAF_LEVEL, .children = {0}}));
+    for (;;) {
+        int first = (uint8_t)*reader->text.cursor;
+        if (first <= '#' || first > '9') LB_TRY(lb_notes_skip(reader, &first));
+        if (first == EOF) break;
+        LB_TRY(read_node(state, first));
+    }
+    LB_TRY(check_whole(state));
+    return set_root(state, &reader->pattern->cells.root);
+}
+
+lb_status lb_macrocell_read(lb_reader *reader) {
+    lb_cells *cells = &reader->pattern->cells;
+    LB_TRY(lb_reader_settle_rule(reader));
+    LB_TRY(lb_tree_create(reader->max_memory, &cells->tree, reader->error));
+    cells->root.level = LB_LEAF_LEVEL;
+    reader->pattern->positioned = true;
+    macrocell state = {.reader = reader, .tree = cells->tree};
+    lb_status status = read_nodes(&state);
+    free(state.nodes.bytes);
+    return status;
+}

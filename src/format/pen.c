@@ -1,0 +1,52 @@
+#include "format/pen.h"
+
+#include "base/arith.h"
+#include "base/limits.h"
+
+lb_status lb_pen_open(lb_pen *pen, lb_reader *reader) {
+    *pen = (lb_pen){.reader = reader};
+    return lb_builder_create(reader->max_memory, &pen->builder, reader->error);
+}
+
+lb_status lb_pen_out_of_range(lb_reader *reader) {
+    return lb_reader_fail(reader, LB_ERROR_LIMIT, "a count or coordinate is past the limit of 2^%d",
+                          __builtin_ctzll(LB_MAX_COORDINATE));
+}
+
+static lb_status flush(lb_pen *pen) {
+    uint64_t word = pen->word;
+    if (word == 0) return LB_OK;
+    pen->word = 0;
+    return lb_builder_add_word(pen->builder, pen->x & ~63, pen->y, word, pen->reader->error);
+}
+
+lb_status lb_pen_move(lb_pen *pen, int64_t x, int64_t y) {
+    if (lb_max(x, y) > LB_MAX_COORDINATE || lb_min(x, y) < -LB_MAX_COORDINATE)
+        return lb_pen_out_of_range(pen->reader);
+    if (y != pen->y || (x & ~63) != (pen->x & ~63)) LB_TRY(flush(pen));
+    pen->x = x;
+    pen->y = y;
+    return LB_OK;
+}
+
+lb_status lb_pen_draw(lb_pen *pen, int64_t length, bool alive) {
+    int64_t end = pen->x + length;
+    if (!alive) return lb_pen_move(pen, end, pen->y);
+    if (end > LB_MAX_COORDINATE) return lb_pen_out_of_range(pen->reader);
+    while (pen->x < end) {
+        int64_t offset = pen->x & 63, count = lb_min(end - pen->x, 64 - offset);
+        pen->word |= lb_low_bits(count) << offset;
+        if (offset + count == 64) LB_TRY(flush(pen));
+        pen->x += count;
+    }
+    return LB_OK;
+}
+
+lb_status lb_pen_close(lb_pen *pen, lb_status status) {
+    lb_reader *reader = pen->reader;
+    if (status == LB_OK) status = flush(pen);
+    if (status == LB_OK)
+        status = lb_builder_finish(pen->builder, &reader->pattern->cells, reader->error);
+    lb_builder_destroy(pen->builder);
+    return status;
+}

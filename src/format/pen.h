@@ -1,0 +1,28 @@
+/* Draws cells from left to right, and hands them to a builder a word at a time. */
+#ifndef LB_FORMAT_PEN_H
+#define LB_FORMAT_PEN_H
+
+#include "format/reader.h"
+#include "pattern/builder.h"
+
+typedef struct lb_pen {
+    int64_t x, y;  /* the next cell */
+    uint64_t word; /* cells not yet handed over: bit i is in column (x & ~63) + i */
+    lb_builder *builder;
+    lb_reader *reader;
+} lb_pen;
+
+/* The pen starts at (0, 0). */
+lb_status lb_pen_open(lb_pen *pen, lb_reader *reader);
+
+/* These two are LB_ERROR_LIMIT beyond LB_MAX_COORDINATE; their arguments may reach twice that. */
+lb_status lb_pen_move(lb_pen *pen, int64_t x, int64_t y);
+lb_status lb_pen_draw(lb_pen *pen, int64_t length, bool alive);
+
+/* If `status` is LB_OK, the cells become the pattern's. Returns the first failure. */
+lb_status lb_pen_close(lb_pen *pen, lb_status status);
+
+/* LB_ERROR_LIMIT, for a coordinate that no pen can reach. */
+lb_status lb_pen_out_of_range(lb_reader *reader);
+
+#endif

@@ -1,0 +1,45 @@
+#include "format/registry.h"
+
+#include "base/arith.h"
+#include "format/apgcode.h"
+#include "format/life106.h"
+#include "format/macrocell.h"
+#include "format/picture.h"
+#include "format/rle.h"
+#include "format/snapshot.h"
+
+static lb_status write_snapshot(lb_writer *writer) {
+    return lb_snapshot_write(writer->pattern, writer->out.stream, writer->error);
+}
+
+/* From the most particular about its content to the least. */
+static const lb_format FORMATS[] = {
+    {.name = "mc",
+     .recognises = lb_macrocell_recognises,
+     .read = lb_macrocell_read,
+     .write = lb_macrocell_write},
+    {.recognises = lb_apgcode_recognises, .read = lb_apgcode_read},
+    {.name = "rle", .recognises = lb_rle_recognises, .read = lb_rle_read, .write = lb_rle_write},
+    {.name = "lif",
+     .recognises = lb_life106_recognises,
+     .read = lb_life106_read,
+     .write = lb_life106_write},
+    {.name = "cells",
+     .recognises = lb_picture_recognises,
+     .read = lb_picture_read,
+     .write = lb_picture_write_cells},
+    {.name = "text", .streams_only = true, .write = lb_picture_write_text},
+    {.name = "lbs", .write = write_snapshot, .is_snapshot = true},
+};
+
+const lb_format *lb_format_of_body(const lb_reader *reader, lb_span body) {
+    for (size_t i = 0; i < LB_COUNT(FORMATS); i++)
+        if (FORMATS[i].recognises && FORMATS[i].recognises(reader, body)) return &FORMATS[i];
+    return NULL;
+}
+
+const lb_format *lb_format_named(lb_span name) {
+    for (size_t i = 0; i < LB_COUNT(FORMATS); i++)
+        if (FORMATS[i].name && lb_span_is(name, FORMATS[i].name)) return &FORMATS[i];
+    return NULL;
+}

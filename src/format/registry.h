@@ -1,0 +1,22 @@
+/* The one list of formats. */
+#ifndef LB_FORMAT_REGISTRY_H
+#define LB_FORMAT_REGISTRY_H
+
+#include "format/reader.h"
+#include "format/writer.h"
+
+typedef struct lb_format {
+    const char *name; /* the extension that is written, without its dot; or NULL */
+    bool streams_only;
+    /* `body` is the start of what follows the comments. NULL in a format that is only written. */
+    bool (*recognises)(const lb_reader *reader, lb_span body);
+    lb_status (*read)(lb_reader *reader);
+    lb_status (*write)(lb_writer *writer);
+    bool is_snapshot; /* binary: never gzipped, and only for finite grids */
+} lb_format;
+
+/* Each is NULL if there is none. Names match in any letter case. */
+const lb_format *lb_format_of_body(const lb_reader *reader, lb_span body);
+const lb_format *lb_format_named(lb_span name);
+
+#endif

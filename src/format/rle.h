@@ -1,0 +1,18 @@
+/* Run-length encoding, with Golly's #CXRLE extension. */
+#ifndef LB_FORMAT_RLE_H
+#define LB_FORMAT_RLE_H
+
+#include "format/reader.h"
+#include "format/writer.h"
+
+bool lb_rle_recognises(const lb_reader *reader, lb_span body);
+lb_status lb_rle_read(lb_reader *reader);
+lb_status lb_rle_write(lb_writer *writer);
+
+/* Whether a line starts as "x = 3, y = 3, rule = B3/S23" does. */
+bool lb_rle_is_header(lb_span line);
+
+/* Reads the header, if one is next, and stops at the body. */
+lb_status lb_rle_read_header(lb_reader *reader);
+
+#endif

@@ -1,0 +1,268 @@
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "base/arith.h"
+#include "format/limits.h"
+#include "format/notes.h"
+#include "format/pen.h"
+#include "format/rle.h"
+
+enum { STATES_PER_PREFIX = 24 };
+
+typedef struct long_run {
+    int64_t x, y, length;
+} long_run;
+
+/* Long runs are drawn last, so that a few bytes which ask for too much are refused at once. */
+typedef struct long_runs {
+    lb_buffer list;
+    int64_t y, row_squares;        /* the latest row that has one */
+    int64_t band_squares, squares; /* the most of any row in its band of 64; the sum over bands */
+} long_runs;
+
+/* In a two-state rule, B and O are capitals for b and o unless other tags show them to be states.
+ */
+typedef struct capitals {
+    bool has_b, has_o;
+    int64_t line, column; /* of the first */
+} capitals;
+
+typedef struct rle {
+    lb_reader *reader;
+    lb_pen pen;
+    int64_t count;
+    bool has_count, has_plain_tags;
+    int64_t width, height;
+    long_runs deferred;
+    capitals capitals;
+} rle;
+
+bool lb_rle_recognises(const lb_reader *reader, lb_span body) {
+    lb_span rest = body, line = lb_span_trim(lb_span_take_line(&rest));
+    if (lb_rle_is_header(line)) return true;
+    if (reader->dialect != LB_UNMARKED) return false;
+    /* With no header, it takes something that no picture has: '$', a final '!' or a count. */
+    size_t items = lb_span_count(body, "0123456789boxyBOA. \t\n");
+    if (lb_span_at(body, items) == '$') return true;
+    lb_span start = lb_span_take(&body, items);
+    if (lb_span_at(body, 0) == '!' && items > 0 && lb_is_letter(start.start[items - 1]))
+        return true;
+    for (size_t i = 1; i < items; i++)
+        if (lb_is_digit(start.start[i - 1]) && lb_span_has_any((lb_span){start.start + i, 1}, "bo"))
+            return true;
+    return false;
+}
+
+/* The bulk of a dense file: items that stay within the pen's word. Digits and tags come in no
+ * predictable order, so they take the same steps, told apart by masks and not by branches. */
+static void read_short_items(rle *state) {
+    enum { VALUE = 15, TAG = 16, ALIVE = 32 };
+    static const uint8_t KINDS[256] = {
+        ['1'] = 1,   ['2'] = 2,           ['3'] = 3,          ['4'] = 4, ['5'] = 5,
+        ['6'] = 6,   ['7'] = 7,           ['8'] = 8,          ['9'] = 9, ['b'] = TAG,
+        ['.'] = TAG, ['o'] = TAG | ALIVE, ['A'] = TAG | ALIVE};
+    if (state->has_count) return;
+    const char *cursor = state->reader->text.cursor;
+    uint64_t start = (uint64_t)state->pen.x & 63, offset = start, word = state->pen.word, count = 0;
+    for (uint64_t kind; (kind = KINDS[(uint8_t)*cursor]) != 0; cursor++) {
+        uint64_t is_tag = -(kind / TAG & 1), is_alive = -(kind / ALIVE);
+        uint64_t length = (count + (count == 0)) & is_tag;
+        uint64_t next_count = (count * 10 + (kind & VALUE)) & ~is_tag;
+        if (offset + length + next_count >= 64) break;
+        word |= (((UINT64_C(1) << length) - 1) & is_alive) << offset;
+        offset += length;
+        count = next_count;
+    }
+    state->reader->text.cursor = cursor;
+    state->pen.x += (int64_t)(offset - start);
+    state->pen.word = word;
+    state->count = (int64_t)count;
+    state->has_count = count > 0;
+    state->has_plain_tags |= offset > start;
+}
+
+static lb_status read_digit(rle *state, int digit) {
+    if (state->count > (LB_MAX_COORDINATE - digit) / 10) return lb_pen_out_of_range(state->reader);
+    state->count = state->count * 10 + digit;
+    state->has_count = true;
+    state->reader->text.cursor++;
+    return LB_OK;
+}
+
+static lb_status take_count(rle *state, int64_t *count) {
+    if (state->has_count && state->count == 0)
+        return lb_reader_fail(state->reader, LB_ERROR_FORMAT, "a run cannot have a count of 0");
+    *count = state->has_count ? state->count : 1;
+    state->count = 0;
+    state->has_count = false;
+    return LB_OK;
+}
+
+static lb_status defer_run(rle *state, int64_t length) {
+    long_runs *runs = &state->deferred;
+    long_run run = {state->pen.x, state->pen.y, length};
+    if (run.y / LB_LEAF_SIDE != runs->y / LB_LEAF_SIDE) runs->band_squares = 0;
+    if (run.y != runs->y) runs->row_squares = 0;
+    runs->y = run.y;
+    runs->row_squares += length / LB_LEAF_SIDE;
+    runs->squares += lb_max(runs->row_squares - runs->band_squares, 0);
+    runs->band_squares = lb_max(runs->band_squares, runs->row_squares);
+    if (runs->squares > LB_MAX_LONG_RUN_SQUARES)
+        return lb_reader_fail(state->reader, LB_ERROR_LIMIT,
+                              "the runs of live cells pass the limit of %" PRId64
+                              " squares of 64x64 cells; a pattern this large needs a .mc file",
+                              LB_MAX_LONG_RUN_SQUARES);
+    LB_TRY(lb_buffer_append(&runs->list, &run, sizeof run, state->reader->error));
+    return lb_pen_draw(&state->pen, length, false);
+}
+
+static lb_status draw_deferred(const rle *state) {
+    const long_run *runs = (const long_run *)(const void *)state->deferred.list.bytes;
+    for (size_t i = 0; i < state->deferred.list.size / sizeof *runs; i++)
+        LB_TRY(lb_builder_add_run(state->pen.builder, runs[i].x, runs[i].y, runs[i].length,
+                                  state->reader->error));
+    return LB_OK;
+}
+
+static void note_capital(rle *state, bool alive) {
+    capitals *seen = &state->capitals;
+    if (!seen->has_b && !seen->has_o) {
+        seen->line = state->reader->text.line;
+        seen->column = lb_scanner_column(&state->reader->text);
+    }
+    *(alive ? &seen->has_o : &seen->has_b) = true;
+}
+
+static lb_status check_capitals(const rle *state) {
+    const capitals *seen = &state->capitals;
+    if (seen->has_o ? !state->has_plain_tags : !seen->has_b) return LB_OK;
+    return lb_fail_at(state->reader->error, LB_ERROR_FORMAT, seen->line, seen->column,
+                      "this capital is a state above 1, but the rule has only 2 states");
+}
+
+/* Reads b, o or a state: A to X, after an optional prefix p to y. Glider syntheses mark live cells
+ * with the last letters of the alphabet. */
+static lb_status read_tag(rle *state, bool *alive) {
+    lb_reader *reader = state->reader;
+    lb_span ahead = lb_scanner_ahead(&reader->text, 2);
+    int tag = lb_span_at(ahead, 0), after = lb_span_at(ahead, 1), prefix = 0;
+    if (tag >= 'p' && tag <= 'y' && after >= 'A' && after <= 'X') {
+        prefix = tag - 'p' + 1;
+        tag = after;
+    }
+    if (!prefix && reader->states == 2 && (tag == 'B' || tag == 'O')) {
+        *alive = tag == 'O';
+        note_capital(state, *alive);
+    } else {
+        state->has_plain_tags = true;
+        *alive = tag >= 'o' && tag <= 'z';
+        if (tag >= 'A' && tag <= 'X')
+            LB_TRY(lb_reader_state_is_alive(reader, prefix * STATES_PER_PREFIX + tag - 'A' + 1,
+                                            alive));
+        else if (!*alive && tag != 'b' && tag != '.')
+            return lb_reader_unexpected(reader, "in RLE: cells are b and o, with counts, $ and !");
+    }
+    reader->text.cursor += prefix ? 2 : 1;
+    return LB_OK;
+}
+
+static lb_status read_run(rle *state) {
+    int64_t length;
+    bool alive = false;
+    LB_TRY(take_count(state, &length));
+    LB_TRY(read_tag(state, &alive));
+    if (alive && length >= LB_LONG_RUN) return defer_run(state, length);
+    return lb_pen_draw(&state->pen, length, alive);
+}
+
+static void measure_row(rle *state) {
+    if (state->pen.x == 0) return;
+    state->width = lb_max(state->width, state->pen.x);
+    state->height = state->pen.y + 1;
+}
+
+static lb_status read_row_end(rle *state) {
+    int64_t rows;
+    LB_TRY(take_count(state, &rows));
+    measure_row(state);
+    LB_TRY(lb_pen_move(&state->pen, 0, state->pen.y + rows));
+    state->reader->text.cursor++;
+    return LB_OK;
+}
+
+/* Mailers wrap lines anywhere, so a count survives a line end. Within a line, Golly would take a
+ * blank to cancel it, and the writer may have meant either. */
+static lb_status read_gap(rle *state) {
+    lb_reader *reader = state->reader;
+    int64_t line = reader->text.line, column = lb_scanner_column(&reader->text);
+    int next;
+    LB_TRY(lb_notes_skip(reader, &next));
+    if (!state->has_count || reader->text.line > line || next == EOF) return LB_OK;
+    return lb_fail_at(reader->error, LB_ERROR_FORMAT, line, column,
+                      "a blank parts the count %" PRId64 " from what it repeats", state->count);
+}
+
+static bool starts_gap(lb_scanner *text, int c) {
+    return c == '\n' || c == '#' || lb_span_blank(lb_scanner_ahead(text, 4));
+}
+
+/* Stops at '!' or the end of the text. */
+static lb_status read_items(rle *state) {
+    lb_scanner *text = &state->reader->text;
+    for (;;) {
+        read_short_items(state);
+        int c = lb_scanner_peek(text);
+        if (lb_is_digit(c))
+            LB_TRY(read_digit(state, c - '0'));
+        else if (c == '$')
+            LB_TRY(read_row_end(state));
+        else if (c == '!' || c == EOF)
+            return LB_OK;
+        else if (!lb_is_letter(c) && starts_gap(text, c))
+            LB_TRY(read_gap(state));
+        else
+            LB_TRY(read_run(state));
+    }
+}
+
+static lb_status check_missing_end(const rle *state) {
+    lb_reader *reader = state->reader;
+    int64_t promised = reader->pattern->body.header_height;
+    if (state->pen.y + 1 >= promised && (state->height > 0 || promised == 0)) return LB_OK;
+    if (state->height == 0 && state->pen.y == 0)
+        return lb_reader_fail(reader, LB_ERROR_FORMAT, "the file ends before the pattern's cells");
+    return lb_reader_warn(
+        reader, "the file may be cut short: it ends without '!' in row %" PRId64 " of %" PRId64,
+        state->pen.y + 1, promised);
+}
+
+static lb_status check_second_pattern(lb_reader *reader) {
+    lb_span rest = lb_scanner_ahead(&reader->text, LB_LOOKAHEAD);
+    lb_span_skip(&rest, "!");
+    while (rest.size > 0)
+        if (lb_rle_is_header(lb_span_take_line(&rest)))
+            return lb_reader_warn(reader, "a second pattern follows the '!', and is ignored");
+    return LB_OK;
+}
+
+static lb_status read_body(rle *state) {
+    lb_reader *reader = state->reader;
+    LB_TRY(read_items(state));
+    if (state->has_count) return lb_reader_unexpected(reader, "after a count");
+    measure_row(state);
+    LB_TRY(check_capitals(state));
+    bool has_end = lb_scanner_peek(&reader->text) == '!';
+    LB_TRY(has_end ? check_second_pattern(reader) : check_missing_end(state));
+    return draw_deferred(state);
+}
+
+lb_status lb_rle_read(lb_reader *reader) {
+    rle state = {.reader = reader};
+    LB_TRY(lb_rle_read_header(reader));
+    LB_TRY(lb_reader_settle_rule(reader));
+    LB_TRY(lb_pen_open(&state.pen, reader));
+    lb_status status = lb_pen_close(&state.pen, read_body(&state));
+    free(state.deferred.list.bytes);
+    LB_TRY(status);
+    return lb_reader_place_body(reader, state.width, state.height);
+}

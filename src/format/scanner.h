@@ -1,0 +1,71 @@
+/* A source as text: a window that slides over it, in which UTF-16 has become UTF-8 and every line
+ * ends in '\n'. A failure to read looks like the end of the text, and is kept in `failure`, so that
+ * parsers need no error path for it. */
+#ifndef LB_FORMAT_SCANNER_H
+#define LB_FORMAT_SCANNER_H
+
+#include "format/source.h"
+#include "format/span.h"
+#include "format/unicode.h"
+
+/* How far a parser can look ahead. */
+enum { LB_LOOKAHEAD = 1 << 15 };
+
+typedef struct lb_scanner {
+    const char *cursor, *end; /* the bytes at hand; *end is 0 */
+    int64_t line;
+    lb_error failure;
+
+    lb_source *source;
+    char *buffer;
+    int64_t buffer_offset, line_offset; /* from the start of the text */
+    lb_utf16 utf16;
+    bool is_utf16, after_cr, drops_cr, ended;
+} lb_scanner;
+
+lb_status lb_scanner_open(lb_scanner *scanner, lb_source *source, lb_error *error);
+void lb_scanner_close(lb_scanner *scanner);
+
+/* Makes LB_LOOKAHEAD bytes available, or all that is left. */
+void lb_scanner_fill(lb_scanner *scanner);
+
+/* What lies ahead: at least `size` bytes (up to LB_LOOKAHEAD) unless the text ends sooner. The span
+ * lasts until the next call that looks ahead. */
+static inline lb_span lb_scanner_ahead(lb_scanner *scanner, size_t size) {
+    if ((size_t)(scanner->end - scanner->cursor) < size && !scanner->ended)
+        lb_scanner_fill(scanner);
+    return (lb_span){scanner->cursor, (size_t)(scanner->end - scanner->cursor)};
+}
+
+/* The next byte, or EOF. */
+static inline int lb_scanner_peek(lb_scanner *scanner) {
+    return lb_span_at(lb_scanner_ahead(scanner, 1), 0);
+}
+
+static inline int64_t lb_scanner_offset(const lb_scanner *scanner) {
+    return scanner->buffer_offset + (scanner->cursor - scanner->buffer);
+}
+
+static inline int64_t lb_scanner_column(const lb_scanner *scanner) {
+    return lb_scanner_offset(scanner) - scanner->line_offset + 1;
+}
+
+/* Passes a line end, if one is next. Nothing else may move the cursor over one. */
+static inline bool lb_scanner_end_line(lb_scanner *scanner) {
+    if (lb_scanner_peek(scanner) != '\n') return false;
+    scanner->cursor++;
+    scanner->line++;
+    scanner->line_offset = lb_scanner_offset(scanner);
+    return true;
+}
+
+/* Passes blanks, and returns the byte after them or EOF. */
+int lb_scanner_skip_blanks(lb_scanner *scanner);
+
+/* The same without moving. A blank if there are more than LB_LOOKAHEAD. */
+int lb_scanner_peek_past_blanks(lb_scanner *scanner);
+
+/* What lies ahead on this line, as far as can be seen. */
+lb_span lb_scanner_peek_line(lb_scanner *scanner);
+
+#endif
