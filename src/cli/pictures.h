@@ -27,4 +27,7 @@ int pictures_finish(pictures *drawn, lb_universe *universe);
 /* Discards whatever was not finished. Accepts NULL. */
 void pictures_close(pictures *drawn);
 
+/* What a chart or a window is headed with. It is the user's text, and lasts as long as `from`. */
+const char *picture_title(const source *from);
+
 #endif

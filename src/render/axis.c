@@ -1,0 +1,42 @@
+#include "render/axis.h"
+
+#include "base/arith.h"
+#include "render/numerals.h"
+
+/* A round number is factor * 10^exponent. */
+typedef struct round_step {
+    lb_big value;
+    int factor, exponent;
+} round_step;
+
+static round_step step_for(lb_big span, int max_steps) {
+    static const int factors[] = {1, 2, 5};
+    lb_big power = lb_big_from(1);
+    for (int exponent = 0;; exponent++, power = lb_big_mul(power, lb_big_from(10))) {
+        for (size_t i = 0; i < LB_COUNT(factors); i++) {
+            lb_big value = lb_big_mul(power, lb_big_from(factors[i]));
+            if (lb_big_compare(lb_big_mul(value, lb_big_from(max_steps)), span) >= 0)
+                return (round_step){value, factors[i], exponent};
+        }
+    }
+}
+
+static lb_big round_up(lb_big value, const round_step *step) {
+    lb_big steps = lb_big_divide(lb_big_negate(value), (uint64_t)step->factor, NULL);
+    for (int i = 0; i < step->exponent; i++) steps = lb_big_divide(steps, 10, NULL);
+    return lb_big_mul(lb_big_negate(steps), step->value);
+}
+
+axis axis_between(lb_big low, lb_big high, int max_steps) {
+    round_step step = step_for(lb_big_sub(high, low), max_steps);
+    return (axis){.low = low, .high = high, .first_tick = round_up(low, &step), .step = step.value};
+}
+
+axis axis_up_to(lb_big peak, int max_steps) {
+    round_step step = step_for(peak, max_steps);
+    return (axis){.high = larger(round_up(peak, &step), step.value), .step = step.value};
+}
+
+double axis_position(const axis *along, lb_big value) {
+    return ratio_of(lb_big_sub(value, along->low), lb_big_sub(along->high, along->low));
+}
