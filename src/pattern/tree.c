@@ -17,11 +17,17 @@ lb_status lb_tree_create(uint64_t max_memory, lb_tree **tree, lb_error *error) {
     **tree = (lb_tree){.leaves.array.item_size = sizeof(lb_bitmap),
                        .branches.array.item_size = sizeof(lb_quad),
                        .budget.limit = max_memory};
+    atomic_init(&(*tree)->owners, 1);
     return LB_OK;
 }
 
+lb_tree *lb_tree_share(lb_tree *tree) {
+    atomic_fetch_add(&tree->owners, 1);
+    return tree;
+}
+
 void lb_tree_destroy(lb_tree *tree) {
-    if (!tree) return;
+    if (!tree || atomic_fetch_sub(&tree->owners, 1) > 1) return;
     lb_table_free(&tree->leaves, &tree->budget);
     lb_table_free(&tree->branches, &tree->budget);
     free(tree);

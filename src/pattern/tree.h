@@ -26,6 +26,10 @@ lb_status lb_tree_create(uint64_t max_memory, lb_tree **tree, lb_error *error);
 void lb_tree_destroy(lb_tree *tree);
 uint64_t lb_tree_memory(const lb_tree *tree);
 
+/* Adds an owner, from any thread; the last owner to destroy the tree frees it. No node may be added
+ * to a tree that is shared. */
+lb_tree *lb_tree_share(lb_tree *tree);
+
 /* The node with this content, added if it is new. `level` is the branch's own. */
 lb_status lb_tree_add_leaf(lb_tree *tree, const uint64_t rows[LB_LEAF_SIDE], lb_node *leaf,
                            lb_error *error);

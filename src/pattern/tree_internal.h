@@ -2,6 +2,8 @@
 #ifndef LB_PATTERN_TREE_INTERNAL_H
 #define LB_PATTERN_TREE_INTERNAL_H
 
+#include <stdatomic.h>
+
 #include "base/arith.h"
 #include "pattern/cells.h"
 #include "pattern/table.h"
@@ -20,6 +22,7 @@ struct lb_tree {
     lb_table leaves;   /* of lb_bitmap */
     lb_table branches; /* of lb_quad */
     lb_budget budget;
+    atomic_size_t owners;
 };
 
 static inline bool lb_quad_is_empty(const lb_quad *quad) {
