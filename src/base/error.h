@@ -16,10 +16,10 @@ __attribute__((format(printf, 5, 6))) void lb_error_set(lb_error *error, lb_stat
 #define lb_fail_memory(error) lb_fail(error, LB_ERROR_MEMORY, "out of memory")
 
 /* Returns early unless `call` succeeds. Only for functions with nothing to release. */
-#define LB_TRY(call)                      \
-    do {                                  \
-        lb_status tried = (call);         \
-        if (tried != LB_OK) return tried; \
+#define LB_TRY(call)                                \
+    do {                                            \
+        lb_status try_status = (call);              \
+        if (try_status != LB_OK) return try_status; \
     } while (0)
 
 #endif

@@ -19,4 +19,7 @@
 
 #define LB_MAX_THREADS 4096
 
+/* Generations per pass over memory. */
+#define LB_MAX_DEPTH 4096
+
 #endif

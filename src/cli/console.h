@@ -33,4 +33,7 @@ json_t *json_text(const char *text);
 int print_json(json_t *value);
 int print_json_line(json_t *value);
 
+/* Returns an exit status: whether everything printed on stdout was written. */
+int flush_results(void);
+
 #endif

@@ -26,7 +26,9 @@ void source_close(source *opened);
 /* How far --generations or --until asks to advance a universe from where it is. */
 int generations_to_run(const settings *asked, lb_universe *universe, lb_big *generations);
 
-/* Says so if more threads were asked for than there are processors to run them. */
+lb_big current_generation(lb_universe *universe);
+
+/* Says so if more threads were asked for than there are cores to run them. */
 void note_oversubscription(int32_t threads);
 
 #endif

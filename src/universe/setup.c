@@ -9,7 +9,7 @@
 #include "platform/memory.h"
 #include "universe/universe.h"
 
-enum { DEFAULT_SOUP_SIDE = 256, MAX_DEPTH = 4096 };
+enum { DEFAULT_SOUP_SIDE = 256 };
 
 static bool is_named(const char *option, const char *name) {
     return option && strcasecmp(option, name) == 0;
@@ -22,8 +22,8 @@ static lb_status check_ranges(const lb_universe_options *options, lb_error *erro
         return lb_fail(error, LB_ERROR_ARGUMENT, "a size needs a positive width and height");
     if (options->threads < 0 || options->threads > LB_MAX_THREADS)
         return lb_fail(error, LB_ERROR_ARGUMENT, "threads must be from 0 to %d", LB_MAX_THREADS);
-    if (options->depth < 0 || options->depth > MAX_DEPTH)
-        return lb_fail(error, LB_ERROR_ARGUMENT, "depth must be from 0 to %d", MAX_DEPTH);
+    if (options->depth < 0 || options->depth > LB_MAX_DEPTH)
+        return lb_fail(error, LB_ERROR_ARGUMENT, "depth must be from 0 to %d", LB_MAX_DEPTH);
     if (lb_min(options->tile_width, options->tile_height) < 0 ||
         lb_max(options->tile_width, options->tile_height) > LB_MAX_SIDE)
         return lb_fail(error, LB_ERROR_ARGUMENT, "a tile's sides must be from 0 to %lld",

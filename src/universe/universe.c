@@ -19,6 +19,7 @@ lb_status lb_universe_start(const lb_pattern *pattern, const lb_setup *setup, lb
     lb_universe *universe = malloc(sizeof *universe);
     if (!universe) return lb_fail_memory(error);
     *universe = (lb_universe){.config = setup->config,
+                              .create = setup->create,
                               .suffix = lb_topology_suffix(&setup->config.topology),
                               .backend = setup->backend,
                               .generation = pattern->generation};

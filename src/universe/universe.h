@@ -8,6 +8,7 @@
 struct lb_universe {
     lb_engine *engine;
     lb_engine_config config;
+    lb_engine_create_fn *create; /* what made the engine, to make more like it */
     lb_suffix suffix;
     const char *backend;
     lb_big generation;

@@ -1,0 +1,23 @@
+# The lifebench program. The parts above the library add themselves to LIFEBENCH_CLI_PARTS.
+
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+pkg_check_modules(INIH REQUIRED IMPORTED_TARGET inih)
+
+lifebench_sources(cli_sources src/cli)
+list(FILTER cli_sources EXCLUDE REGEX "/main\\.c$")
+add_library(lifebench_commands STATIC ${cli_sources})
+lifebench_configure(lifebench_commands)
+target_link_libraries(lifebench_commands PUBLIC
+  ${LIFEBENCH_CLI_PARTS} lifebench_static PkgConfig::JANSSON PkgConfig::INIH)
+
+# Debian's inih can raise its 200-byte line limit at run time; others cannot.
+include(CheckCSourceCompiles)
+set(CMAKE_REQUIRED_LIBRARIES PkgConfig::INIH)
+check_c_source_compiles("#include <ini.h>\nint main(void) { return ini_max_line; }" INIH_HAS_MAX_LINE)
+unset(CMAKE_REQUIRED_LIBRARIES)
+target_compile_definitions(lifebench_commands PRIVATE $<$<BOOL:${INIH_HAS_MAX_LINE}>:INIH_HAS_MAX_LINE>)
+
+add_executable(lifebench_program src/cli/main.c)
+lifebench_configure(lifebench_program)
+set_target_properties(lifebench_program PROPERTIES OUTPUT_NAME lifebench)
+target_link_libraries(lifebench_program PRIVATE lifebench_commands)

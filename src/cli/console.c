@@ -1,0 +1,96 @@
+#include "cli/console.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/printable.h"
+#include "cli/command.h"
+
+static bool is_quiet;
+
+void console_set_quiet(bool quiet) { is_quiet = quiet; }
+
+bool console_is_quiet(void) { return is_quiet; }
+
+/* JSON escapes ASCII's control characters itself, so it can keep them. */
+static void replace_unsafe(char *text, bool keep_ascii) {
+    while (*text) {
+        size_t length = keep_ascii && (unsigned char)*text < 0x80 ? 1 : lb_printable_length(text);
+        if (length == 0) *text++ = '?';
+        text += length;
+    }
+}
+
+void print_text(FILE *stream, const char *text) {
+    char *safe = strdup(text);
+    if (safe) replace_unsafe(safe, false);
+    (void)fputs(safe ? safe : "?", stream);
+    free(safe);
+}
+
+json_t *json_text(const char *text) {
+    if (!text) return json_null();
+    char *valid = strdup(text);
+    if (valid) replace_unsafe(valid, true);
+    json_t *value = json_string(valid);
+    free(valid);
+    return value;
+}
+
+__attribute__((format(printf, 1, 0))) static void say(const char *format, va_list arguments) {
+    char line[8192];
+    (void)vsnprintf(line, sizeof line, format, arguments);
+    replace_unsafe(line, false);
+    (void)fprintf(stderr, "lifebench: %s\n", line);
+}
+
+int complain(int exit_status, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    say(format, arguments);
+    va_end(arguments);
+    return exit_status;
+}
+
+void note(const char *format, ...) {
+    if (is_quiet) return;
+    va_list arguments;
+    va_start(arguments, format);
+    say(format, arguments);
+    va_end(arguments);
+}
+
+static int exit_status_for(lb_status status) {
+    if (status == LB_CANCELLED) return EXIT_INTERRUPTED;
+    return status == LB_ERROR_MEMORY || status == LB_ERROR_WRITE ? EXIT_FAILED : EXIT_BAD_REQUEST;
+}
+
+int report(const char *subject, const lb_error *error) {
+    int status = exit_status_for(error->status);
+    long long line = error->line, column = error->column;
+    if (!subject) return complain(status, "%s", error->message);
+    if (line > 0 && column > 0)
+        return complain(status, "%s:%lld:%lld: %s", subject, line, column, error->message);
+    if (line > 0) return complain(status, "%s:%lld: %s", subject, line, error->message);
+    return complain(status, "%s: %s", subject, error->message);
+}
+
+int flush_results(void) {
+    if (fflush(stdout) == 0 && !ferror(stdout)) return EXIT_DONE;
+    return complain(EXIT_FAILED, "standard output: cannot write: %s", strerror(errno));
+}
+
+static int dump_json(json_t *value, size_t layout) {
+    char *text = json_dumps(value, layout | JSON_REAL_PRECISION(12));
+    json_decref(value);
+    if (!text) return complain(EXIT_FAILED, "out of memory");
+    puts(text);
+    free(text);
+    return flush_results();
+}
+
+int print_json(json_t *value) { return dump_json(value, JSON_INDENT(2)); }
+
+int print_json_line(json_t *value) { return dump_json(value, 0); }

@@ -1,0 +1,60 @@
+/* `lifebench info`. */
+#include "base/units.h"
+#include "cli/command.h"
+#include "cli/console.h"
+
+static json_t *as_json(const lb_machine_info *machine) {
+    json_t *backends = json_array();
+    for (size_t i = 0; backends && lb_backend_name(i); i++) {
+        if (json_array_append_new(backends, json_string(lb_backend_name(i))) == 0) continue;
+        json_decref(backends);
+        return NULL;
+    }
+    json_t *caches =
+        json_pack("{sI sI sI}", "l1_bytes", (json_int_t)machine->l1_bytes, "l2_bytes",
+                  (json_int_t)machine->l2_bytes, "l3_bytes", (json_int_t)machine->l3_bytes);
+    json_t *build =
+        json_pack("{ss ss ss so}", "version", lb_version(), "commit", machine->commit, "compiler",
+                  machine->compiler, "flags", json_text(machine->compiler_flags));
+    return json_pack("{so ss si si si si so sI so ss so}", "processor",
+                     json_text(machine->processor), "architecture", machine->architecture,
+                     "packages", machine->packages, "numa_nodes", machine->numa_nodes, "cores",
+                     machine->cores, "hardware_threads", machine->hardware_threads, "caches",
+                     caches, "memory_bytes", (json_int_t)machine->memory_bytes, "backends",
+                     backends, "instruction_set", machine->instruction_set, "build", build);
+}
+
+static lb_label cache_label(uint64_t bytes) {
+    return bytes ? lb_label_bytes((double)bytes) : (lb_label){"unknown"};
+}
+
+static int info(const settings *asked) {
+    lb_machine_info machine = {.struct_size = sizeof machine};
+    lb_error error;
+    if (lb_machine_describe(&machine, &error) != LB_OK) return report(NULL, &error);
+    if (given(asked, OPTION(JSON))) return print_json(as_json(&machine));
+
+    printf("processor   ");
+    print_text(stdout, machine.processor);
+    printf(" (%s)\n", machine.architecture);
+    printf("cores       %d (hardware threads %d, packages %d, NUMA nodes %d)\n", machine.cores,
+           machine.hardware_threads, machine.packages, machine.numa_nodes);
+    printf("caches      L1 %s, L2 %s, L3 %s\n", cache_label(machine.l1_bytes).text,
+           cache_label(machine.l2_bytes).text, cache_label(machine.l3_bytes).text);
+    printf("memory      %s available\nback ends  ",
+           lb_label_bytes((double)machine.memory_bytes).text);
+    for (size_t i = 0; lb_backend_name(i); i++) printf(" %s", lb_backend_name(i));
+    printf("\nfastest     %s\n", machine.instruction_set);
+    printf("build       lifebench %s, commit %s, %s, %s\n", lb_version(), machine.commit,
+           machine.compiler, machine.compiler_flags);
+    return EXIT_DONE;
+}
+
+const command info_command = {
+    .name = "info",
+    .summary = "Show the processor, caches, cores, back ends and build",
+    .description = "Shows what this process may use of the machine, and the back ends that can run "
+                   "here, slowest first.",
+    .examples = {{"info", "Describe this machine."}, {"info --json", "The same, for a script."}},
+    .run = info,
+};

@@ -1,0 +1,89 @@
+#include "cli/source.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+#include "base/error.h"
+#include "cli/command.h"
+#include "cli/console.h"
+
+lb_status load_pattern(const settings *asked, const char *operand, lb_pattern **pattern,
+                       lb_error *error) {
+    const lb_pattern_options options = {sizeof options, asked->rule, asked->max_memory};
+    if (strcmp(operand, "-") == 0) return lb_pattern_load_stream(stdin, &options, pattern, error);
+
+    /* A file wins over a built-in of the same name, and a folder does not. */
+    struct stat file;
+    bool exists = stat(operand, &file) == 0;
+    if ((exists && !S_ISDIR(file.st_mode)) || strpbrk(operand, "./"))
+        return lb_pattern_load(operand, &options, pattern, error);
+    lb_status status = lb_pattern_lookup(operand, pattern, error);
+    if (status != LB_ERROR_ARGUMENT) return status;
+    if (exists) return lb_pattern_load(operand, &options, pattern, error);
+    return lb_fail(
+        error, LB_ERROR_READ,
+        "no such file, built-in pattern or apgcode; 'lifebench patterns' lists the built-ins");
+}
+
+static void show_warnings(const source *from) {
+    const char *line = lb_pattern_text(from->pattern, LB_PATTERN_WARNINGS);
+    while (*line) {
+        size_t length = strcspn(line, "\n");
+        /* Not a note: a script that asks for quiet must still hear that its answer may be off. */
+        complain(EXIT_DONE, "%s: warning: %.*s", from->name, (int)length, line);
+        line += length + (line[length] == '\n');
+    }
+}
+
+int source_open(source *opened, const settings *asked, const char *operand) {
+    *opened = (source){.asked = asked};
+    if (!operand) return EXIT_DONE;
+    opened->name = strcmp(operand, "-") == 0 ? "standard input" : operand;
+    lb_error error;
+    if (load_pattern(asked, operand, &opened->pattern, &error) != LB_OK)
+        return report(opened->name, &error);
+    show_warnings(opened);
+    return EXIT_DONE;
+}
+
+int source_start(const source *from, lb_universe **universe) {
+    const settings *asked = from->asked;
+    lb_universe_options options = universe_options(asked);
+    lb_error error;
+    lb_status status = from->pattern ? lb_universe_create(from->pattern, &options, universe, &error)
+                                     : lb_universe_create_soup(asked->density, asked->seed,
+                                                               &options, universe, &error);
+    return status == LB_OK ? EXIT_DONE : report(from->name, &error);
+}
+
+void source_close(source *opened) {
+    lb_pattern_destroy(opened->pattern);
+    opened->pattern = NULL;
+}
+
+int generations_to_run(const settings *asked, lb_universe *universe, lb_big *generations) {
+    *generations = asked->generations;
+    if (!given(asked, OPTION(UNTIL))) return EXIT_DONE;
+    lb_big now = current_generation(universe);
+    *generations = lb_big_sub(asked->until, now);
+    if (lb_big_sign(*generations) >= 0) return EXIT_DONE;
+    return complain(EXIT_BAD_REQUEST, "--until %s is below the pattern's generation, %s",
+                    lb_big_format(asked->until).text, lb_big_format(now).text);
+}
+
+lb_big current_generation(lb_universe *universe) {
+    /* Neither call can fail: the generation is stored, and within the limit. */
+    char text[LB_NUMBER_SIZE] = "0";
+    lb_big generation = {{0}};
+    (void)lb_universe_get_text(universe, LB_GENERATION, text, sizeof text, NULL);
+    (void)lb_big_parse(text, &generation);
+    return generation;
+}
+
+void note_oversubscription(int32_t threads) {
+    lb_machine_info machine = {.struct_size = sizeof machine};
+    if (threads < 2 || console_is_quiet() || lb_machine_describe(&machine, NULL) != LB_OK) return;
+    if (threads > machine.cores)
+        note("%d threads will share %d %s", threads, machine.cores,
+             machine.cores == 1 ? "core" : "cores");
+}
