@@ -4,26 +4,54 @@
 #include "kernel/square.h"
 
 #include "kernel/adder.h"
+#include "kernel/halves.h"
 
 enum { SIDE = 2 * LB_QUARTER_SIDE, MARGIN = LB_SQUARE_GENERATIONS, VECTORS = SIDE / VEC_WORDS };
+enum { COLUMN = VECTORS / 2 }; /* the vectors in one quarter above another */
+
+/* A perfect shuffle of a column of half rows rotates the bits of their numbers by one place, so
+ * one for each bit of a lane's number takes them from reading order to ours. */
+VEC_INLINE void load_column(const lb_quarter *top, const lb_quarter *bottom,
+                            halves column[COLUMN]) {
+#pragma GCC unroll 16
+    for (int i = 0; i < COLUMN / 2; i++) {
+        column[i] = (halves)vec_load(top->rows + i * HALVES);
+        column[COLUMN / 2 + i] = (halves)vec_load(bottom->rows + i * HALVES);
+    }
+#pragma GCC unroll 3
+    for (int lanes = 1; lanes < VEC_WORDS; lanes *= 2) {
+        halves before[COLUMN];
+        memcpy(before, column, sizeof before);
+#pragma GCC unroll 16
+        for (int i = 0; i < COLUMN; i++)
+            column[i] = zip(before[i / 2], before[COLUMN / 2 + i / 2], i % 2);
+    }
+}
 
 VEC_INLINE void load_square(const lb_quarter *const quarters[4], vec rows[VECTORS]) {
-    uint64_t words[VECTORS][VEC_WORDS];
-    for (int half = 0; half < 2; half++) {
-        const uint32_t *west = quarters[2 * half]->rows, *east = quarters[2 * half + 1]->rows;
-#pragma GCC unroll 32
-        for (int i = 0; i < LB_QUARTER_SIDE; i++) {
-            int y = half * LB_QUARTER_SIDE + i;
-            words[y % VECTORS][y / VECTORS] = west[i] | (uint64_t)east[i] << LB_QUARTER_SIDE;
-        }
-    }
-    memcpy(rows, words, sizeof words);
+    halves west[COLUMN], east[COLUMN];
+    load_column(quarters[0], quarters[2], west);
+    load_column(quarters[1], quarters[3], east);
+#pragma GCC unroll 16
+    for (int j = 0; j < VECTORS; j++) rows[j] = join_halves(west[j / 2], east[j / 2], j % 2);
 }
 
 VEC_INLINE void store_middle(const vec rows[VECTORS], lb_quarter *middle) {
-#pragma GCC unroll 32
-    for (int y = MARGIN; y < SIDE - MARGIN; y++)
-        middle->rows[y - MARGIN] = (uint32_t)(rows[y % VECTORS][y / VECTORS] >> MARGIN);
+    halves column[COLUMN];
+#pragma GCC unroll 16
+    for (int i = 0; i < COLUMN; i++)
+        column[i] = low_halves(rows[2 * i] >> MARGIN, rows[2 * i + 1] >> MARGIN);
+#pragma GCC unroll 3
+    for (int lanes = 1; lanes < VEC_WORDS; lanes *= 2) {
+        halves before[COLUMN];
+        memcpy(before, column, sizeof before);
+#pragma GCC unroll 16
+        for (int i = 0; i < COLUMN; i++)
+            column[i] = unzip(before[2 * i % COLUMN], before[2 * i % COLUMN + 1], 2 * i / COLUMN);
+    }
+#pragma GCC unroll 16
+    for (int i = 0; i < COLUMN / 2; i++)
+        vec_store(middle->rows + i * HALVES, (vec)column[COLUMN / 4 + i]);
 }
 
 /* Lane i of the result is lane i + `by`, cyclically. */
