@@ -17,12 +17,6 @@ enum { LB_TILE_SIDE = 48, LB_TILE_HALO = 8, LB_FRAME_SIDE = 64 };
  * each: those whose frames hold some given cells of the middle one. */
 enum { LB_AROUND = 9, LB_AROUND_SELF = 4 };
 
-/* The bits of a reach, from the left, for cells in these columns. */
-static inline unsigned lb_reach_of_columns(uint64_t columns) {
-    return (unsigned)(columns << LB_TILE_SIDE != 0) | (unsigned)(columns != 0) << 1 |
-           (unsigned)(columns >> LB_TILE_SIDE != 0) << 2;
-}
-
 typedef struct lb_tile_job {
     const lb_circuit *circuits[2]; /* for the first generation and the second, and so on in turn */
     int generations;               /* 1 to LB_TILE_HALO */

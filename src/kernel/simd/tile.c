@@ -48,7 +48,7 @@ VEC_INLINE void transpose(const vec *from, size_t from_step, vec *to, size_t to_
     UNROLL
     for (size_t i = 0; i < VEC_WORDS; i++) square[i] = from[i * from_step];
     UNROLL
-    for (size_t round = 1; round < VEC_WORDS; round *= 2) {
+    for (int round = 0; round < __builtin_ctz(VEC_WORDS); round++) {
         UNROLL
         for (size_t i = 0; i < VEC_WORDS; i++) {
             vec a = square[i / 2], b = square[(i + VEC_WORDS) / 2];
@@ -64,10 +64,12 @@ VEC_INLINE void transpose(const vec *from, size_t from_step, vec *to, size_t to_
 enum { SQUARES = FRAME_VECS / VEC_WORDS };
 
 VEC_INLINE void interleave(const vec *rows, vec *frame) {
+    UNROLL
     for (size_t i = 0; i < SQUARES; i++) transpose(rows + i, SQUARES, frame + i * VEC_WORDS, 1);
 }
 
 VEC_INLINE void deinterleave(const vec *frame, vec *rows) {
+    UNROLL
     for (size_t i = 0; i < SQUARES; i++) transpose(frame + i * VEC_WORDS, 1, rows + i, SQUARES);
 }
 
@@ -137,15 +139,19 @@ VEC_INLINE void gather(const uint64_t *const around[LB_AROUND], vec *frame) {
     interleave(rows, frame);
 }
 
-VEC_INLINE uint64_t any_lane(vec rows) {
+/* Three bits of a reach, for the cells of these rows. The halos are bytes 1 and 6 of each. */
+VEC_INLINE unsigned reach_across(vec rows) {
 #if VEC_WORDS == 8
-    return (uint64_t)_mm512_reduce_or_epi64((__m512i)rows);
+    const uint64_t first_byte = UINT64_C(0x0101010101010101);
+    uint64_t any = _mm512_test_epi8_mask((__m512i)rows, (__m512i)rows);
+    uint64_t left = any & first_byte << 1, right = any & first_byte << 6;
 #else
-    uint64_t columns = 0;
+    uint64_t any = 0;
     UNROLL
-    for (size_t i = 0; i < VEC_WORDS; i++) columns |= rows[i];
-    return columns;
+    for (size_t i = 0; i < VEC_WORDS; i++) any |= rows[i];
+    uint64_t left = any << LB_TILE_SIDE, right = any >> LB_TILE_SIDE;
 #endif
+    return (unsigned)((left != 0) + 2 * (any != 0) + 4 * (right != 0));
 }
 
 VEC_INLINE unsigned reach_of(const vec cells[TILE_VECS]) {
@@ -157,8 +163,7 @@ VEC_INLINE unsigned reach_of(const vec cells[TILE_VECS]) {
     }
     UNROLL
     for (size_t i = 0; i < TILE_VECS; i++) all |= cells[i];
-    return lb_reach_of_columns(any_lane(top)) | lb_reach_of_columns(any_lane(all)) << 3 |
-           lb_reach_of_columns(any_lane(bottom)) << 6;
+    return reach_across(top) | reach_across(all) << 3 | reach_across(bottom) << 6;
 }
 
 VEC_INLINE unsigned store_tile(const vec *frame, uint64_t *out) {
@@ -173,7 +178,7 @@ VEC_INLINE unsigned store_tile(const vec *frame, uint64_t *out) {
     return reach_of(changes);
 }
 
-static unsigned step_any_tile(const lb_tile_job *job, const uint64_t *const around[LB_AROUND],
+static __attribute__((noinline)) unsigned step_any_tile(const lb_tile_job *job, const uint64_t *const around[LB_AROUND],
                               uint64_t rows[LB_TILE_SIDE]) {
     vec frame[FRAME_VECS];
     gather(around, frame);
