@@ -29,8 +29,7 @@ typedef struct watcher {
 static int watch(void *context, double fraction) {
     watcher *self = context;
     assert_true(fraction >= self->fraction && fraction <= 1);
-    assert_true(sizeof *self->engine + lb_store_bytes(&self->engine->store) <=
-                self->engine->max_memory);
+    assert_true(lb_hashlife_held_bytes(self->engine) <= self->engine->max_memory);
     self->fraction = fraction;
     return self->cancels;
 }

@@ -26,15 +26,19 @@ static bool has_quota(const collector *self) {
     return self->leaves_kept < self->leaf_quota && self->branches_kept < self->branch_quota;
 }
 
+static void keep_with_futures(collector *self, lb_quad quad) {
+    keep(self, quad);
+    if (quad & LB_QUAD_LEAF) return;
+    const lb_branch *branch = lb_store_branch(self->store, quad);
+    if (branch->future != LB_QUAD_NONE) keep(self, branch->future);
+    if (branch->stride_tag) keep(self, branch->near_future);
+}
+
 /* Newest first. */
-static void keep_futures(collector *self, bool only_reused) {
-    for (lb_quad quad = self->store->branches.count - 1; quad > 0 && has_quota(self); quad--) {
-        const lb_branch *branch = lb_store_branch(self->store, quad);
-        if (only_reused && !branch->reused) continue;
-        keep(self, quad);
-        if (branch->future != LB_QUAD_NONE) keep(self, branch->future);
-        if (branch->stride_tag) keep(self, branch->near_future);
-    }
+static void fill_quota(collector *self, bool only_reused) {
+    for (lb_quad quad = self->store->branches.count - 1; quad > 0 && has_quota(self); quad--)
+        if (!only_reused || lb_store_branch(self->store, quad)->reused)
+            keep_with_futures(self, quad);
 }
 
 static void assign_numbers(lb_pool *pool) {
@@ -73,20 +77,23 @@ static void slide_leaves(lb_pool *pool) {
         if (pool->slots[i] && pool->slots[i] != i) leaves[pool->slots[i]] = leaves[i];
 }
 
-void lb_store_collect(lb_store *store, lb_quad *roots, size_t root_count, double share) {
+void lb_store_collect(lb_store *store, lb_quad *root, lb_quad *working, size_t working_count,
+                      double share) {
     lb_pool *leaves = &store->leaves, *branches = &store->branches;
     collector self = {.store = store,
                       .leaf_quota = (uint32_t)(share * leaves->capacity),
                       .branch_quota = (uint32_t)(share * branches->capacity)};
     memset(leaves->slots, 0, leaves->count * sizeof *leaves->slots);
     memset(branches->slots, 0, branches->count * sizeof *branches->slots);
-    for (size_t i = 0; i < root_count; i++) keep(&self, roots[i]);
-    keep_futures(&self, true);
-    keep_futures(&self, false);
+    keep(&self, *root);
+    for (size_t i = 0; i < working_count; i++) keep_with_futures(&self, working[i]);
+    fill_quota(&self, true);
+    fill_quota(&self, false);
 
     assign_numbers(leaves);
     assign_numbers(branches);
-    for (size_t i = 0; i < root_count; i++) roots[i] = renumber(store, roots[i]);
+    *root = renumber(store, *root);
+    for (size_t i = 0; i < working_count; i++) working[i] = renumber(store, working[i]);
     slide_branches(store);
     slide_leaves(leaves);
     leaves->count = self.leaves_kept + 1;

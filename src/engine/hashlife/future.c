@@ -5,11 +5,17 @@
 #include "base/clock.h"
 #include "base/error.h"
 #include "base/units.h"
-#include "engine/hashlife/lookup.h"
 
 #define INLINE static inline __attribute__((always_inline))
+/* Keeps a function's locals out of the frames of a recursion that may be a thousand deep. */
+#define APART __attribute__((noinline))
 
-enum { SQUARE_LEVEL = LB_QUAD_LEAF_LEVEL + 1, FUTURES_PER_POLL = 64 };
+enum { SQUARE_LEVEL = LB_QUAD_LEAF_LEVEL + 1, FIRST_PARTS = 9, SECOND_PARTS = 4 };
+
+/* A level takes at most so many nodes at once, and this part of the stack that is left. */
+enum { MAX_NODES = 1024, STACK_SHARE = 8, MEMORY_PER_NODE = 1 << 16, LOOK_AHEAD = 8 };
+
+enum { FUTURES_PER_POLL = 128 };
 #define REPORT_SECONDS 0.002
 
 /* After every so many collections, a job that would need this many more is given up. */
@@ -17,49 +23,44 @@ enum { THRASHING_WINDOW = 256, THRASHING_COLLECTIONS = 1 << 24 };
 
 typedef enum reach { NOW, NEAR, FAR } reach;
 
+/* A piece of work's place in the step, as fractions of it. */
+typedef struct share {
+    double start, size;
+} share;
+
 typedef struct walk {
     lb_hashlife *self;
     lb_step *step;
-    int top_level;
     int still_level; /* up to here, the step's length leaves the near future no generation */
-    struct {
-        uint8_t first, current; /* of the parts that take work */
-    } parts[LB_MAX_LEVEL + 1];
+    double fraction; /* of the step that is done */
     lb_status status;
     lb_error *error;
+    lb_batch batch;
 } walk;
 
 /* ---- Progress and room ---- */
 
-/* The generations that the step stands for so far, if all of a node's parts cost the same. */
-static double step_progress(const walk *w, int level) {
-    double fraction = 0;
-    for (; level <= w->top_level; level++) {
-        int first = w->parts[level].first;
-        fraction = (w->parts[level].current - first + fraction) / (LB_PARTS - first);
-    }
-    return fraction * lb_big_to_double(w->step->generations);
-}
-
-static bool is_cancelled(walk *w, int level) {
+static bool is_cancelled(walk *w) {
     lb_step *step = w->step;
-    if (!step->progress.report) return false;
+    if (!step->progress.report || step->futures < step->next_poll) return false;
+    step->next_poll = step->futures + FUTURES_PER_POLL;
     double now = lb_seconds();
     if (now < step->last_report + REPORT_SECONDS) return false;
     step->last_report = now;
-    double total =
-        step->generations_before + lb_big_to_double(step->generations) + step->generations_after;
-    double done = step->generations_before + step_progress(w, level);
-    step->fraction = fmax(step->fraction, done / total);
+    double length = lb_big_to_double(step->generations);
+    double total = step->generations_before + length + step->generations_after;
+    double done = step->generations_before + w->fraction * length;
+    step->fraction = fmin(1, fmax(step->fraction, done / total));
     if (!lb_progress_cancels(step->progress, step->fraction)) return false;
     w->status = lb_fail(w->error, LB_CANCELLED, "cancelled");
     return true;
 }
 
-static bool is_thrashing(walk *w, int level) {
+static bool is_thrashing(walk *w) {
     lb_hashlife *self = w->self;
     if (++self->collections % THRASHING_WINDOW) return false;
-    double in_step = step_progress(w, level), gained = self->recent_generations + in_step;
+    double in_step = w->fraction * lb_big_to_double(w->step->generations),
+           gained = self->recent_generations + in_step;
     double left = lb_big_to_double(w->step->generations) - in_step + w->step->generations_after;
     self->recent_generations = -in_step;
     if (left / THRASHING_COLLECTIONS <= gained / THRASHING_WINDOW) return false;
@@ -70,203 +71,255 @@ static bool is_thrashing(walk *w, int level) {
     return true;
 }
 
-static __attribute__((noinline)) bool find_room(walk *w, int level) {
+static APART bool find_room(walk *w, uint32_t leaves, uint32_t branches) {
     lb_hashlife *self = w->self;
     if (self->collect_always) lb_hashlife_collect(self, 0.5);
-    if (lb_store_grow(&self->store, 2 * LB_PARTS)) return true;
-    if (is_thrashing(w, level)) return false;
+    if (lb_store_grow(&self->store, leaves, branches)) return true;
+    if (is_thrashing(w)) return false;
     lb_hashlife_collect(self, 0.5);
-    if (lb_store_grow(&self->store, 2 * LB_PARTS)) return true;
+    if (lb_store_grow(&self->store, leaves, branches)) return true;
     lb_hashlife_collect(self, 0);
-    if (lb_store_grow(&self->store, 2 * LB_PARTS)) return true;
+    if (lb_store_grow(&self->store, leaves, branches)) return true;
     w->status = lb_hashlife_fail_memory(self, w->error);
     return false;
 }
 
-/* For a round of parts and their futures. Only the squares in frames survive it. */
-INLINE bool make_room(walk *w, int level) {
-    return (lb_store_has_room(&w->self->store, 2 * LB_PARTS) && !w->self->collect_always) ||
-           find_room(w, level);
+/* Room for `count` more squares of `level`. Only the squares on the stack survive it. */
+static inline bool make_room(walk *w, size_t count, int level) {
+    uint32_t leaves = level == LB_QUAD_LEAF_LEVEL ? (uint32_t)count : 0;
+    uint32_t branches = (uint32_t)count - leaves;
+    return (lb_store_has_room(&w->self->store, leaves, branches) && !w->self->collect_always) ||
+           find_room(w, leaves, branches);
+}
+
+static lb_quad *push(lb_hashlife *self, size_t count) {
+    self->stack_top += count;
+    return self->stack + self->stack_top - count;
 }
 
 /* ---- Remembered futures ---- */
 
-INLINE lb_quad recall(const lb_hashlife *self, lb_quad quad, reach how_far) {
-    lb_branch *branch = lb_store_branch(&self->store, quad);
-    lb_quad future = branch->future;
-    if (how_far == NEAR && quad)
-        future = branch->stride_tag == self->stride_tag ? branch->near_future : LB_QUAD_NONE;
-    branch->reused = future != LB_QUAD_NONE;
-    return future;
+/* The future of a branch that has one; for NOW, any square itself. */
+INLINE lb_quad future_of(const lb_branch *branches, lb_quad quad, reach how_far) {
+    if (how_far == NOW) return quad;
+    return how_far == FAR ? branches[quad].future : branches[quad].near_future;
 }
 
-INLINE void remember(walk *w, lb_quad quad, reach how_far, lb_quad future) {
-    lb_branch *branch = lb_store_branch(&w->self->store, quad);
-    if (how_far == FAR) {
-        branch->future = future;
-    } else {
-        branch->near_future = future;
-        branch->stride_tag = w->self->stride_tag;
+/* Where the future of a branch goes. */
+static inline lb_quad *claim_future(const lb_hashlife *self, lb_quad quad, reach how_far) {
+    lb_branch *branch = lb_store_branch(&self->store, quad);
+    branch->queued = false;
+    if (how_far == FAR) return &branch->future;
+    branch->stride_tag = self->stride_tag;
+    return &branch->near_future;
+}
+
+/* Pushes each of `parts` whose future is not known, once, and returns how many. */
+static APART size_t queue_unknown(lb_hashlife *self, const lb_quad *parts, size_t count,
+                                  reach how_far) {
+    lb_branch *branches = self->store.branches.items;
+    lb_quad *queue = push(self, 0);
+    uint16_t tag = self->stride_tag;
+    size_t queued = 0;
+    for (size_t i = 0; i < count; i++) {
+        lb_quad quad = parts[i];
+        lb_branch *branch = &branches[quad];
+        bool unknown = how_far == FAR ? branch->future == LB_QUAD_NONE
+                                      : (branch->stride_tag != tag) & (quad != 0);
+        queue[queued] = quad;
+        queued += unknown & !branch->queued;
+        branch->queued = unknown;
+        branch->reused = !unknown;
     }
+    push(self, queued);
+    return queued;
+}
+
+/* ---- The stages, each over many nodes of one level ---- */
+
+/* Joins what is queued if `more` might not fit, and returns how many are queued then. */
+INLINE size_t join_if_full(walk *w, size_t queued, size_t more) {
+    if (queued + more <= LB_BATCH_SIZE) return queued;
+    lb_batch_join(&w->batch, queued, &w->self->store);
+    return 0;
+}
+
+static inline void prefetch_children(const lb_branch *branches, lb_quad quad) {
+    for (int i = 0; i < 4; i++) __builtin_prefetch(&branches[branches[quad].children[i]]);
+}
+
+/* The nine parts of each node. Those at the corners are its children. */
+static APART void split(walk *w, const lb_quad *nodes, size_t count, lb_quad *parts) {
+    const lb_branch *branches = w->self->store.branches.items;
+    lb_batch *batch = &w->batch;
+    size_t queued = 0;
+    for (size_t i = 0; i < count && i < LOOK_AHEAD; i++) prefetch_children(branches, nodes[i]);
+    for (size_t i = 0; i < count; i++, parts += FIRST_PARTS) {
+        if (i + LOOK_AHEAD < count) prefetch_children(branches, nodes[i + LOOK_AHEAD]);
+        queued = join_if_full(w, queued, FIRST_PARTS);
+        const lb_quad *children = branches[nodes[i]].children;
+        const lb_quad *nw = branches[parts[0] = children[LB_NW]].children;
+        const lb_quad *ne = branches[parts[2] = children[LB_NE]].children;
+        const lb_quad *sw = branches[parts[6] = children[LB_SW]].children;
+        const lb_quad *se = branches[parts[8] = children[LB_SE]].children;
+        const lb_quad seam[4][2] = {{nw[1], ne[0]}, {nw[3], ne[2]}, {sw[1], se[0]}, {sw[3], se[2]}};
+        queued = lb_batch_add(batch, queued, seam[0], seam[1], &parts[1]);
+        queued = lb_batch_add(batch, queued, nw + 2, sw, &parts[3]);
+        queued = lb_batch_add(batch, queued, seam[1], seam[2], &parts[4]);
+        queued = lb_batch_add(batch, queued, ne + 2, se, &parts[5]);
+        queued = lb_batch_add(batch, queued, seam[2], seam[3], &parts[7]);
+    }
+    lb_batch_join(batch, queued, &w->self->store);
+}
+
+/* The middles of the nine parts of each node, as they are now. */
+static APART void split_middles(walk *w, const lb_quad *nodes, size_t count, int level,
+                                lb_quad *middles) {
+    lb_store *store = &w->self->store;
+    bool of_leaves = level - 2 == LB_QUAD_LEAF_LEVEL;
+    size_t queued = 0;
+    for (size_t i = 0; i < count; i++, middles += FIRST_PARTS) {
+        lb_quad grid[4][4];
+        lb_store_grandchildren(store, nodes[i], grid);
+        for (int j = 0; j < FIRST_PARTS; j++) {
+            int x = j % 3, y = j / 3;
+            lb_quad block[4] = {grid[y][x], grid[y][x + 1], grid[y + 1][x], grid[y + 1][x + 1]};
+            for (int k = 0; k < 4 && !of_leaves; k++)
+                block[k] = lb_store_branch(store, block[k])->children[3 - k];
+            queued = lb_batch_add(&w->batch, queued, block, block + 2, &middles[j]);
+        }
+        if (queued + FIRST_PARTS <= LB_BATCH_SIZE && i + 1 < count) continue;
+        if (of_leaves)
+            lb_batch_advance(&w->batch, queued, store, &w->self->base_case, 0);
+        else
+            lb_batch_join(&w->batch, queued, store);
+        queued = 0;
+    }
+}
+
+/* The four parts of each node's second round, from the futures of its first. */
+static APART void regroup(walk *w, const lb_quad *first, size_t count, reach how_far,
+                          lb_quad *second) {
+    const lb_branch *branches = w->self->store.branches.items;
+    size_t queued = 0;
+    for (size_t i = 0; i < count; i++, first += FIRST_PARTS, second += SECOND_PARTS) {
+        queued = join_if_full(w, queued, SECOND_PARTS);
+        lb_quad grid[FIRST_PARTS];
+#pragma GCC unroll 9
+        for (int j = 0; j < FIRST_PARTS; j++) grid[j] = future_of(branches, first[j], how_far);
+#pragma GCC unroll 4
+        for (int j = 0; j < SECOND_PARTS; j++) {
+            const lb_quad *corner = &grid[j / 2 * 3 + j % 2];
+            const lb_quad block[4] = {corner[0], corner[1], corner[3], corner[4]};
+            queued = lb_batch_add(&w->batch, queued, block, block + 2, &second[j]);
+        }
+    }
+    lb_batch_join(&w->batch, queued, &w->self->store);
+}
+
+/* Each node's future, from those of its second round. */
+static APART void assemble(walk *w, const lb_quad *nodes, size_t count, reach how_far,
+                           const lb_quad *parts, reach parts_reach) {
+    const lb_branch *branches = w->self->store.branches.items;
+    size_t queued = 0;
+    for (size_t i = 0; i < count; i++, parts += SECOND_PARTS) {
+        queued = join_if_full(w, queued, 1);
+        lb_quad block[4];
+        for (int j = 0; j < 4; j++) block[j] = future_of(branches, parts[j], parts_reach);
+        queued = lb_batch_add(&w->batch, queued, block, block + 2,
+                              claim_future(w->self, nodes[i], how_far));
+    }
+    lb_batch_join(&w->batch, queued, &w->self->store);
 }
 
 /* ---- The recursion ---- */
 
-INLINE lb_quad join(lb_store *store, const lb_quad children[4]) {
-    return lb_find_branch(store, children, lb_hash_branch(children));
-}
-
-/* The branches of the overlapping 2x2 blocks in a grid of `side` by `side` squares. Those at the
- * corners of a 4x4 grid are the `known` children that it came from. */
-INLINE void join_blocks(lb_store *store, const lb_quad *grid, int side, const lb_quad *known,
-                        lb_quad *blocks) {
-    int across = side - 1;
-    lb_quad keys[LB_FIRST_PARTS][4];
-    uint64_t hashes[LB_FIRST_PARTS];
-#pragma GCC unroll 9
-    for (int i = 0; i < across * across; i++) {
-        if (known && i % 2 == 0 && i != 4) continue;
-        const lb_quad *corner = grid + i / across * side + i % across;
-        memcpy(&keys[i][0], corner, 2 * sizeof *corner);
-        memcpy(&keys[i][2], corner + side, 2 * sizeof *corner);
-        hashes[i] = lb_hash_branch(keys[i]);
-        lb_pool_prefetch(&store->branches, hashes[i]);
+/* The base case, for up to LB_BATCH_SIZE nodes. */
+static APART bool compute_squares(walk *w, const lb_quad *nodes, size_t count, reach how_far) {
+    if (!make_room(w, count, LB_QUAD_LEAF_LEVEL)) return false;
+    lb_hashlife *self = w->self;
+    for (size_t i = 0; i < count; i++) {
+        const lb_quad *leaves = lb_store_branch(&self->store, nodes[i])->children;
+        lb_batch_add(&w->batch, i, leaves, leaves + 2, claim_future(self, nodes[i], how_far));
     }
-#pragma GCC unroll 9
-    for (int i = 0; i < across * across; i++) {
-        if (known && i % 2 == 0 && i != 4)
-            blocks[i] = known[i / 6 * 2 + i % 3 / 2];
-        else
-            blocks[i] = lb_find_branch(store, keys[i], hashes[i]);
-    }
-}
-
-/* Steps four leaves, and returns the parity of the middle. */
-INLINE lb_quad advance_leaves(const lb_hashlife *self, const lb_quad leaves[4], int generations,
-                              lb_quarter *middle) {
-    bool odd = (leaves[0] | leaves[1] | leaves[2] | leaves[3]) & LB_QUAD_ODD;
-    const lb_circuit *circuits[2] = {&self->circuits[odd], &self->circuits[!odd]};
-    const lb_quarter *quarters[4];
-    for (int i = 0; i < 4; i++) quarters[i] = lb_store_leaf(&self->store, leaves[i]);
-    self->advance_square(circuits, quarters, generations, middle);
-    return self->alternates && odd != (generations & 1) ? LB_QUAD_ODD : 0;
-}
-
-/* The futures of parts `first` to `end` of a frame whose parts are 64x64. Each new leaf's slot is
- * fetched while the next is computed. */
-static __attribute__((noinline)) void advance_squares(walk *w, lb_frame *frame, int first, int end,
-                                                      reach how_far) {
-    lb_store *store = &w->self->store;
     int generations = LB_SQUARE_GENERATIONS;
     if (how_far == NEAR) generations = (int)(w->step->generations.limb[0] % LB_SQUARE_GENERATIONS);
-    struct {
-        lb_quarter leaf;
-        uint64_t hash;
-        lb_quad parity;
-        int part;
-    } made[LB_FIRST_PARTS];
-    int count = 0;
-    for (int i = first; i < end; i++) {
-        lb_quad future = recall(w->self, frame->parts[i], how_far);
-        frame->futures[i] = future;
-        made[count].part = i;
-        count += future == LB_QUAD_NONE;
-    }
-    for (int i = 0; i < count; i++) {
-        const lb_branch *part = lb_store_branch(store, frame->parts[made[i].part]);
-        made[i].parity = advance_leaves(w->self, part->children, generations, &made[i].leaf);
-        made[i].hash = lb_hash_leaf(&made[i].leaf);
-        lb_pool_prefetch(&store->leaves, made[i].hash);
-    }
-    for (int i = 0; i < count; i++) {
-        lb_quad future = lb_leaf_is_empty(&made[i].leaf)
-                             ? 0
-                             : lb_find_leaf(store, &made[i].leaf, made[i].hash) | made[i].parity;
-        frame->futures[made[i].part] = future;
-        remember(w, frame->parts[made[i].part], how_far, future);
-    }
+    lb_batch_advance(&w->batch, count, &self->store, &self->base_case, generations);
+    return true;
 }
 
-/* The middle of four squares of `level`, as it is now. */
-static __attribute__((noinline)) lb_quad middle_of(lb_hashlife *self, const lb_quad four[4],
-                                                   int level) {
-    if (!(four[0] | four[1] | four[2] | four[3])) return 0;
-    if (level == LB_QUAD_LEAF_LEVEL) {
-        lb_quarter middle;
-        lb_quad parity = advance_leaves(self, four, 0, &middle);
-        return lb_store_add_leaf(&self->store, &middle, parity);
-    }
-    lb_quad inner[4];
-    for (int i = 0; i < 4; i++) inner[i] = lb_store_branch(&self->store, four[i])->children[3 - i];
-    return join(&self->store, inner);
-}
+static bool know_futures(walk *w, const lb_quad *nodes, size_t count, int level, reach how_far,
+                         share part);
 
-static __attribute__((noinline)) void split_first_round(lb_hashlife *self, lb_quad quad, int level,
-                                                        reach how_far) {
-    lb_frame *frame = &self->roots.frames[level];
-    lb_quad grid[4][4];
-    lb_store_grandchildren(&self->store, quad, grid);
-    if (how_far != NOW) {
-        const lb_quad *children = lb_store_branch(&self->store, quad)->children;
-        join_blocks(&self->store, (const lb_quad *)grid, 4, children, frame->parts);
-        return;
-    }
-    for (int i = 0; i < LB_FIRST_PARTS; i++) {
-        int x = i % 3, y = i / 3;
-        lb_quad four[4] = {grid[y][x], grid[y][x + 1], grid[y + 1][x], grid[y + 1][x + 1]};
-        frame->futures[i] = middle_of(self, four, level - 2);
-    }
-}
-
-static __attribute__((noinline)) void split_second_round(lb_store *store, lb_frame *frame) {
-    join_blocks(store, frame->futures, 3, NULL, frame->parts + LB_FIRST_PARTS);
-}
-
-static lb_quad compute(walk *w, const lb_quad *quad, int level, reach how_far);
-
-INLINE bool advance_parts(walk *w, int level, int first, int end, reach how_far) {
-    lb_frame *frame = &w->self->roots.frames[level];
-    if (level - 1 == SQUARE_LEVEL) {
-        advance_squares(w, frame, first, end, how_far);
-        return true;
-    }
-    for (int i = first; i < end; i++) {
-        lb_quad future = recall(w->self, frame->parts[i], how_far);
-        if (future == LB_QUAD_NONE) {
-            w->parts[level].current = (uint8_t)i;
-            future = compute(w, &frame->parts[i], level - 1, how_far);
-            if (future == LB_QUAD_NONE) return false;
-        }
-        frame->futures[i] = future;
-    }
-    return make_room(w, level + 1);
-}
-
-/* A future that is not remembered, or LB_QUAD_NONE if the step has to stop. `quad` points into the
- * roots, since a collection renumbers it. */
-static lb_quad compute(walk *w, const lb_quad *quad, int level, reach how_far) {
-    lb_hashlife *self = w->self;
-    lb_frame *frame = &self->roots.frames[level];
-    reach first = FAR, second = FAR;
+/* Computes the futures of distinct nodes. A round's parts stay on the stack, and keep theirs. */
+static bool compute(walk *w, const lb_quad *nodes, size_t count, int level, reach how_far,
+                    share part) {
+    if (level == SQUARE_LEVEL) return compute_squares(w, nodes, count, how_far);
+    reach first_reach = FAR, second_reach = FAR;
     if (how_far == NEAR) {
         bool over_half = lb_big_bit(&w->step->generations, level - 3);
-        first = over_half && level - 1 > w->still_level ? NEAR : NOW;
-        second = over_half ? FAR : NEAR;
-        w->step->near_futures++;
+        first_reach = over_half && level - 1 > w->still_level ? NEAR : NOW;
+        second_reach = over_half ? FAR : NEAR;
     }
-    w->parts[level].first = first == NOW ? LB_FIRST_PARTS : 0;
-    if (!make_room(w, level + 1)) return LB_QUAD_NONE;
-    split_first_round(self, *quad, level, first);
-    if (first != NOW && !advance_parts(w, level, 0, LB_FIRST_PARTS, first)) return LB_QUAD_NONE;
-    split_second_round(&self->store, frame);
-    if (!advance_parts(w, level, LB_FIRST_PARTS, LB_PARTS, second)) return LB_QUAD_NONE;
-    lb_quad future = join(&self->store, frame->futures + LB_FIRST_PARTS);
-    remember(w, *quad, how_far, future);
+    if (!make_room(w, FIRST_PARTS * count, first_reach == NOW ? level - 2 : level - 1))
+        return false;
+    lb_quad *first = push(w->self, FIRST_PARTS * count);
+    if (first_reach == NOW) {
+        split_middles(w, nodes, count, level, first);
+    } else {
+        split(w, nodes, count, first);
+        part.size /= 2;
+        if (!know_futures(w, first, FIRST_PARTS * count, level - 1, first_reach, part))
+            return false;
+        part.start += part.size;
+    }
+    if (!make_room(w, SECOND_PARTS * count, level - 1)) return false;
+    lb_quad *second = push(w->self, SECOND_PARTS * count);
+    regroup(w, first, count, first_reach, second);
+    if (!know_futures(w, second, SECOND_PARTS * count, level - 1, second_reach, part) ||
+        !make_room(w, count, level - 1))
+        return false;
+    assemble(w, nodes, count, how_far, second, second_reach);
+    w->self->stack_top -= (FIRST_PARTS + SECOND_PARTS) * count;
+    return true;
+}
 
-    /* Counting finished nodes means that even a step cancelled at once has made headway. */
-    if (++w->step->futures % FUTURES_PER_POLL == 0 && is_cancelled(w, level + 1))
-        return LB_QUAD_NONE;
-    return future;
+/* One node of each level from here down always fits. */
+static size_t nodes_at_once(const lb_hashlife *self, int level) {
+    int64_t spare = (int64_t)(self->stack_size - self->stack_top) / LB_STACK_PER_NODE - level;
+    int64_t affordable = (int64_t)(self->max_memory / MEMORY_PER_NODE);
+    return (size_t)lb_clamp(lb_min(spare / STACK_SHARE, affordable), 1,
+                            level == SQUARE_LEVEL ? LB_BATCH_SIZE : MAX_NODES);
+}
+
+/* Sees to it that all `nodes` have their futures. They are on the stack, and may repeat. */
+static bool know_futures(walk *w, const lb_quad *nodes, size_t count, int level, reach how_far,
+                         share part) {
+    const lb_quad *queue = push(w->self, 0);
+    size_t queued = queue_unknown(w->self, nodes, count, how_far);
+    if (!queued) return true;
+    size_t at_once = nodes_at_once(w->self, level);
+    double each = part.size / (double)queued;
+    for (size_t done = 0; done < queued;) {
+        size_t some = queued - done < at_once ? queued - done : at_once;
+        part.size = each * (double)some;
+        if (!compute(w, queue + done, some, level, how_far, part)) return false;
+        done += some;
+        w->fraction = part.start += part.size;
+        w->step->futures += some;
+        w->step->near_futures += how_far == NEAR ? some : 0;
+        /* Asking only after finished work means that even a step cancelled at once makes headway.
+         */
+        if (is_cancelled(w)) return false;
+    }
+    w->self->stack_top -= queued;
+    return true;
+}
+
+static void abandon_queues(lb_hashlife *self) {
+    for (size_t i = 0; i < self->stack_top; i++)
+        if (!(self->stack[i] & LB_QUAD_LEAF))
+            lb_store_branch(&self->store, self->stack[i])->queued = false;
 }
 
 /* ---- A step of the region ---- */
@@ -305,25 +358,29 @@ lb_status lb_hashlife_step(lb_hashlife *self, lb_step *step, lb_error *error) {
     LB_TRY(lb_hashlife_with_room(self, pad_region, &padded, error));
     lb_region *region = &padded.region;
     set_stride(self, &step->generations);
-    self->roots.padded_region = region->quad;
-    self->frames_in_use = (int)lb_max(self->frames_in_use, region->level + 1);
+    self->stack_top = 0;
+    lb_quad *root = push(self, 1);
+    *root = region->quad;
 
-    walk w = {.self = self,
-              .step = step,
-              .top_level = region->level,
-              .still_level = trailing_zeros(&step->generations) + 2,
-              .error = error};
-    region->quad = recall(self, region->quad, NEAR);
-    if (region->quad == LB_QUAD_NONE)
-        region->quad = compute(&w, &self->roots.padded_region, region->level, NEAR);
-    if (region->quad == LB_QUAD_NONE) return w.status;
+    walk w; /* too large to clear for every small step */
+    w.self = self;
+    w.step = step;
+    w.still_level = trailing_zeros(&step->generations) + 2;
+    w.fraction = 0;
+    w.error = error;
+    if (!know_futures(&w, root, 1, region->level, NEAR, (share){0, 1})) {
+        abandon_queues(self);
+        return w.status;
+    }
 
+    region->quad = lb_store_branch(&self->store, *root)->near_future;
     lb_region_move_corner(region, 1, region->level - 2);
     region->level--;
     lb_hashlife_crop(self, region);
-    lb_hashlife_clear_frames(self);
+    self->stack_top = 0;
     self->region = *region;
-    if (self->alternates && lb_big_bit(&step->generations, 0)) self->parity ^= LB_QUAD_ODD;
+    if (self->base_case.alternates && lb_big_bit(&step->generations, 0))
+        self->parity ^= LB_QUAD_ODD;
     self->recent_generations += lb_big_to_double(step->generations);
     return LB_OK;
 }

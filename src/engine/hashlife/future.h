@@ -16,7 +16,7 @@ typedef struct lb_step {
     double last_report, fraction; /* when, in lb_seconds, and what */
 
     /* The step adds the futures that it computes; near ones count in both. */
-    uint64_t futures, near_futures;
+    uint64_t futures, near_futures, next_poll;
 } lb_step;
 
 /* Advances the region, or on failure leaves it as it was. */

@@ -11,6 +11,8 @@ enum { FIRST_STRIDE_LOG2 = 8 };
  * answered without giving up futures. */
 enum { SPARE_DIVISOR = 16 };
 
+enum { STACK_DIVISOR = 128, MAX_STACK = 1 << 19 };
+
 static void destroy(lb_engine *engine) {
     lb_hashlife *self = (lb_hashlife *)engine;
     lb_store_release(&self->store);
@@ -27,21 +29,30 @@ static const lb_engine_ops OPS = {.advance = lb_hashlife_advance,
 
 static void set_rule(lb_hashlife *self, const lb_engine_config *config) {
     lb_rule phases[2];
-    self->alternates = lb_rule_plane_phases(&config->rule, phases) == 2;
-    self->parity = self->alternates && config->odd_generation ? LB_QUAD_ODD : 0;
-    lb_circuit_init(&self->circuits[0], &phases[0]);
-    lb_circuit_init(&self->circuits[1], &phases[1]);
-    int64_t kind = lb_max(self->circuits[0].kind, self->circuits[1].kind);
-    self->advance_square = lb_square_kernels_for(config->isa)->advance[kind];
+    lb_base_case *base = &self->base_case;
+    base->alternates = lb_rule_plane_phases(&config->rule, phases) == 2;
+    lb_circuit_init(&base->circuits[0], &phases[0]);
+    lb_circuit_init(&base->circuits[1], &phases[1]);
+    int64_t kind = lb_max(base->circuits[0].kind, base->circuits[1].kind);
+    base->advance = lb_square_kernels_for(config->isa)->advance[kind];
+    self->parity = base->alternates && config->odd_generation ? LB_QUAD_ODD : 0;
+}
+
+/* A node of every level always fits. Any more lets the nodes of a level share their look-ups. */
+static size_t stack_size_for(uint64_t max_memory) {
+    uint64_t more = max_memory / STACK_DIVISOR / sizeof(lb_quad);
+    return LB_STACK_PER_NODE * LB_MAX_LEVEL + (more < MAX_STACK ? (size_t)more : MAX_STACK);
 }
 
 lb_status lb_hashlife_create(const lb_engine_config *config, const lb_cells *cells,
                              lb_engine **engine, lb_error *error) {
-    lb_hashlife *self = calloc(1, sizeof *self);
+    size_t stack_size = stack_size_for(config->max_memory);
+    lb_hashlife *self = malloc(sizeof *self + stack_size * sizeof *self->stack);
     if (!self) return lb_fail_memory(error);
-    self->engine = (lb_engine){.ops = &OPS, .name = "hashlife", .threads = 1};
-    self->max_memory = config->max_memory;
-    self->stride_limit_log2 = FIRST_STRIDE_LOG2;
+    *self = (lb_hashlife){.engine = {.ops = &OPS, .name = "hashlife", .threads = 1},
+                          .max_memory = config->max_memory,
+                          .stride_limit_log2 = FIRST_STRIDE_LOG2,
+                          .stack_size = stack_size};
     set_rule(self, config);
 
     uint64_t spare = lb_hashlife_spare_bytes(self);

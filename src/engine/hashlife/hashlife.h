@@ -4,7 +4,7 @@
 
 #include "base/limits.h"
 #include "engine/engine.h"
-#include "engine/hashlife/store.h"
+#include "engine/hashlife/batch.h"
 
 /* The square that holds every live cell, and its top-left corner. */
 typedef struct lb_region {
@@ -13,18 +13,8 @@ typedef struct lb_region {
     lb_big x, y;
 } lb_region;
 
-/* The thirteen parts of a node whose future is being made, and their futures. */
-enum { LB_FIRST_PARTS = 9, LB_PARTS = 13 };
-typedef struct lb_frame {
-    lb_quad parts[LB_PARTS], futures[LB_PARTS];
-} lb_frame;
-
-/* Everything that a collection keeps. The recursion is at one node of each level, so that level's
- * frame holds its locals. The frames outlive a cancelled step, to keep what it had found. */
-typedef struct lb_roots {
-    lb_quad region, padded_region;
-    lb_frame frames[LB_MAX_LEVEL + 1];
-} lb_roots;
+/* The stack that a node takes while its future is made: its thirteen parts, and a queue of nine. */
+enum { LB_STACK_PER_NODE = 22 };
 
 typedef struct lb_hashlife {
     lb_engine engine;
@@ -33,9 +23,7 @@ typedef struct lb_hashlife {
     lb_region region;
     lb_quad parity; /* of the region's leaves */
 
-    lb_circuit circuits[2]; /* from an even generation, and from an odd one */
-    bool alternates;
-    lb_square_fn *advance_square;
+    lb_base_case base_case;
 
     lb_big stride; /* the generations of the latest step, which near futures belong to */
     uint16_t stride_tag;
@@ -45,8 +33,10 @@ typedef struct lb_hashlife {
     double recent_generations; /* made since the last check for thrashing */
     bool collect_always;       /* before every allocation of a step: for tests */
 
-    int frames_in_use;
-    lb_roots roots;
+    /* The squares that a step is working on, where a collection can find them. They outlast a
+     * cancelled step, so that what it had found is kept. */
+    size_t stack_size, stack_top;
+    lb_quad stack[];
 } lb_hashlife;
 
 /* ---- memory.c ---- */
@@ -54,8 +44,8 @@ typedef struct lb_hashlife {
 /* Collects, keeping futures in up to `share` of the store. */
 void lb_hashlife_collect(lb_hashlife *self, double share);
 
-/* Lets go of whatever the last step was working on. */
-void lb_hashlife_clear_frames(lb_hashlife *self);
+/* All that the engine has allocated. */
+uint64_t lb_hashlife_held_bytes(const lb_hashlife *self);
 
 /* What the limit leaves for temporary use beside the store. */
 uint64_t lb_hashlife_spare_bytes(const lb_hashlife *self);

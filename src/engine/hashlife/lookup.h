@@ -1,5 +1,4 @@
-/* Finding a node by its content, in steps, so that the recursion can start several look-ups and let
- * their cache misses overlap. The caller has made room. */
+/* Finding a node by its content. The caller has made room for a new one. */
 #ifndef LB_ENGINE_HASHLIFE_LOOKUP_H
 #define LB_ENGINE_HASHLIFE_LOOKUP_H
 
@@ -17,7 +16,7 @@ static inline uint64_t lb_hash_pair(const void *pair, uint64_t place) {
 }
 
 static inline uint64_t lb_hash_branch(const lb_quad children[4]) {
-    return lb_hash_pair(children, 0) * UINT64_C(0x9e3779b97f4a7c15);
+    return lb_hash_pair(children, 0);
 }
 
 static inline uint64_t lb_hash_leaf(const lb_quarter *leaf) {
@@ -31,6 +30,13 @@ static inline bool lb_leaf_is_empty(const lb_quarter *leaf) {
     uint32_t any = 0;
     for (size_t y = 0; y < LB_QUARTER_SIDE; y++) any |= leaf->rows[y];
     return !any;
+}
+
+static inline bool lb_blocks_differ(const lb_quad a[4], const lb_quad b[4]) {
+    uint64_t left[2], right[2];
+    memcpy(left, a, sizeof left);
+    memcpy(right, b, sizeof right);
+    return (left[0] ^ right[0]) | (left[1] ^ right[1]);
 }
 
 static inline uint32_t lb_pool_home(const lb_pool *pool, uint64_t hash) {
@@ -64,12 +70,13 @@ static inline uint32_t lb_pool_find(lb_pool *pool, uint64_t hash, const void *ke
     return pool->count;
 }
 
-/* The leaf must not be empty. */
-static inline lb_quad lb_find_leaf(lb_store *store, const lb_quarter *leaf, uint64_t hash) {
+static inline lb_quad lb_find_leaf(lb_store *store, const lb_quarter *leaf, uint64_t hash,
+                                   lb_quad parity) {
+    if (lb_leaf_is_empty(leaf)) return 0;
     lb_pool *pool = &store->leaves;
     uint32_t number = lb_pool_find(pool, hash, leaf, sizeof *leaf, sizeof *leaf);
     if (number == pool->count) ((lb_quarter *)pool->items)[pool->count++] = *leaf;
-    return number | LB_QUAD_LEAF;
+    return number | LB_QUAD_LEAF | parity;
 }
 
 static inline lb_quad lb_find_branch(lb_store *store, const lb_quad children[4], uint64_t hash) {

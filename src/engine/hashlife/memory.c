@@ -1,26 +1,19 @@
 /* Staying under the memory limit. */
-#include <string.h>
-
 #include "base/error.h"
 #include "base/units.h"
 #include "engine/hashlife/collect.h"
 #include "engine/hashlife/hashlife.h"
 
 void lb_hashlife_collect(lb_hashlife *self, double share) {
-    size_t bytes = offsetof(lb_roots, frames) + (size_t)self->frames_in_use * sizeof(lb_frame);
-    self->roots.region = self->region.quad;
-    lb_store_collect(&self->store, (lb_quad *)&self->roots, bytes / sizeof(lb_quad), share);
-    self->region.quad = self->roots.region;
+    lb_store_collect(&self->store, &self->region.quad, self->stack, self->stack_top, share);
 }
 
-void lb_hashlife_clear_frames(lb_hashlife *self) {
-    memset(self->roots.frames, 0, (size_t)self->frames_in_use * sizeof(lb_frame));
-    self->roots.padded_region = 0;
-    self->frames_in_use = 0;
+uint64_t lb_hashlife_held_bytes(const lb_hashlife *self) {
+    return sizeof *self + self->stack_size * sizeof *self->stack + lb_store_bytes(&self->store);
 }
 
 uint64_t lb_hashlife_spare_bytes(const lb_hashlife *self) {
-    uint64_t held = sizeof *self + lb_store_bytes(&self->store);
+    uint64_t held = lb_hashlife_held_bytes(self);
     return held < self->max_memory ? self->max_memory - held : 0;
 }
 
@@ -36,7 +29,7 @@ lb_status lb_hashlife_with_room(lb_hashlife *self, lb_hashlife_job *job, void *c
     lb_error cause;
     lb_status status = job(self, context, &cause);
     for (int retry = 0; retry < 2 && status == LB_ERROR_MEMORY; retry++) {
-        if (retry) lb_hashlife_clear_frames(self);
+        if (retry) self->stack_top = 0;
         lb_hashlife_collect(self, retry ? 0 : 0.5);
         lb_store_shrink(&self->store);
         status = job(self, context, &cause);

@@ -95,8 +95,9 @@ static uint64_t next_size(uint64_t bytes) {
 
 /* Near the limit, the pools share all of it in proportion to what they hold. A small gain would not
  * repay the rehashing. */
-static bool share_limit(lb_store *store, lb_pool *full, lb_pool *other, uint32_t spare) {
-    uint64_t needed = bytes_needed(full, spare), other_needed = bytes_needed(other, spare);
+static bool share_limit(lb_store *store, lb_pool *full, lb_pool *other, uint32_t spare,
+                        uint32_t other_spare) {
+    uint64_t needed = bytes_needed(full, spare), other_needed = bytes_needed(other, other_spare);
     double scale = (double)store->max_bytes / (double)(needed + other_needed);
     if (scale < 1.125) return false;
     uint64_t bytes = (uint64_t)((double)needed * scale) / PAGE_BYTES * PAGE_BYTES;
@@ -105,17 +106,19 @@ static bool share_limit(lb_store *store, lb_pool *full, lb_pool *other, uint32_t
            resize(store, full, bytes);
 }
 
-static bool grow_pool(lb_store *store, lb_pool *pool, lb_pool *other, uint32_t spare) {
+static bool grow_pool(lb_store *store, lb_pool *pool, lb_pool *other, uint32_t spare,
+                      uint32_t other_spare) {
     if (pool->capacity - pool->count >= spare) return true;
     if (pool->count + spare > LB_QUAD_NUMBER) return false;
     uint64_t bytes = next_size(pool->mapped_bytes);
+    while (bytes < bytes_needed(pool, spare)) bytes = next_size(bytes);
     if (bytes + other->mapped_bytes <= store->max_bytes) return resize(store, pool, bytes);
-    return share_limit(store, pool, other, spare);
+    return share_limit(store, pool, other, spare, other_spare);
 }
 
-bool lb_store_grow(lb_store *store, uint32_t count) {
-    return grow_pool(store, &store->leaves, &store->branches, count) &&
-           grow_pool(store, &store->branches, &store->leaves, count);
+bool lb_store_grow(lb_store *store, uint32_t leaves, uint32_t branches) {
+    return grow_pool(store, &store->leaves, &store->branches, leaves, branches) &&
+           grow_pool(store, &store->branches, &store->leaves, branches, leaves);
 }
 
 void lb_store_shrink(lb_store *store) {
@@ -130,14 +133,13 @@ uint64_t lb_leaf_population(const lb_quarter *leaf) {
 }
 
 lb_quad lb_store_add_leaf(lb_store *store, const lb_quarter *leaf, lb_quad parity) {
-    if (lb_leaf_is_empty(leaf)) return 0;
-    if (!lb_store_grow(store, 1)) return LB_QUAD_NONE;
-    return lb_find_leaf(store, leaf, lb_hash_leaf(leaf)) | parity;
+    if (!lb_store_grow(store, 1, 1)) return LB_QUAD_NONE;
+    return lb_find_leaf(store, leaf, lb_hash_leaf(leaf), parity);
 }
 
 lb_quad lb_store_add_branch(lb_store *store, const lb_quad children[4]) {
     for (int i = 0; i < 4; i++)
         if (children[i] == LB_QUAD_NONE) return LB_QUAD_NONE;
-    if (!lb_store_grow(store, 1)) return LB_QUAD_NONE;
+    if (!lb_store_grow(store, 1, 1)) return LB_QUAD_NONE;
     return lb_find_branch(store, children, lb_hash_branch(children));
 }

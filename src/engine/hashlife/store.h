@@ -43,6 +43,7 @@ typedef struct lb_branch {
     lb_quad future;      /* the middle, 2^(level-2) generations on */
     lb_quad near_future; /* the middle fewer generations on, if `stride_tag` is the current one */
     uint16_t stride_tag;
+    bool queued;   /* its future is about to be computed */
     bool reused;   /* a future was looked up since the last collection */
     float density; /* of live cells; 0 until a picture needs it */
 } lb_branch;
@@ -73,12 +74,12 @@ static inline uint64_t lb_store_bytes(const lb_store *store) {
 /* What a node of this pool costs, with its share of the hash table. */
 size_t lb_pool_node_bytes(const lb_pool *pool);
 
-/* Grows until there is room for `count` more nodes of each kind. Pointers to nodes go stale. */
-bool lb_store_grow(lb_store *store, uint32_t count);
+/* Grows until there is room for so many more nodes. Pointers to nodes go stale. */
+bool lb_store_grow(lb_store *store, uint32_t leaves, uint32_t branches);
 
-static inline bool lb_store_has_room(const lb_store *store, uint32_t count) {
-    return store->leaves.capacity - store->leaves.count >= count &&
-           store->branches.capacity - store->branches.count >= count;
+static inline bool lb_store_has_room(const lb_store *store, uint32_t leaves, uint32_t branches) {
+    return store->leaves.capacity - store->leaves.count >= leaves &&
+           store->branches.capacity - store->branches.count >= branches;
 }
 
 /* Gives the unused capacity back to the system. */

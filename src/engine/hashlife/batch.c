@@ -1,0 +1,81 @@
+#include "engine/hashlife/batch.h"
+
+#include "engine/hashlife/lookup.h"
+
+enum { LEAVES_AT_ONCE = 16 };
+
+/* The number that a search for `hash` most likely ends at, or 0. Only two slots are tried, so that
+ * no branch waits for them. */
+static inline uint32_t guess(const lb_pool *pool, uint64_t hash) {
+    uint32_t tag = lb_pool_tag(pool, hash), slot = lb_pool_home(pool, hash);
+    uint32_t first = pool->slots[slot] ^ tag;
+    uint32_t second = pool->slots[lb_pool_next_slot(pool, slot)] ^ tag;
+    uint32_t least = first < second ? first : second;
+    return least & -(uint32_t)(least < pool->count);
+}
+
+void lb_batch_join(const lb_batch *batch, size_t count, lb_store *store) {
+    const lb_pool pool = store->branches;
+    const lb_branch *branches = pool.items;
+    uint64_t hashes[LB_BATCH_SIZE];
+    lb_quad guesses[LB_BATCH_SIZE];
+    uint32_t missed[LB_BATCH_SIZE], misses = 0;
+    for (size_t i = 0; i < count; i++) {
+        hashes[i] = lb_hash_branch(batch->blocks[i]);
+        lb_pool_prefetch(&pool, hashes[i]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        guesses[i] = guess(&pool, hashes[i]);
+        __builtin_prefetch(&branches[guesses[i]]);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        *batch->answers[i] = guesses[i];
+        missed[misses] = i;
+        misses += lb_blocks_differ(branches[guesses[i]].children, batch->blocks[i]);
+    }
+    for (size_t i = 0; i < misses; i++)
+        *batch->answers[missed[i]] =
+            lb_find_branch(store, batch->blocks[missed[i]], hashes[missed[i]]);
+}
+
+static inline void prefetch_leaf(const lb_store *store, lb_quad quad) {
+    const lb_quarter *leaf = lb_store_leaf(store, quad);
+    __builtin_prefetch(&leaf->rows[0]);
+    __builtin_prefetch(&leaf->rows[LB_QUARTER_SIDE / 2]);
+}
+
+static bool is_odd(const lb_quad block[4]) {
+    return (block[0] | block[1] | block[2] | block[3]) & LB_QUAD_ODD;
+}
+
+static void advance_block(const lb_store *store, const lb_base_case *base_case,
+                          const lb_quad block[4], int generations, lb_quarter *middle) {
+    bool odd = is_odd(block);
+    const lb_circuit *circuits[2] = {&base_case->circuits[odd], &base_case->circuits[!odd]};
+    const lb_quarter *quarters[4];
+    for (int i = 0; i < 4; i++) quarters[i] = lb_store_leaf(store, block[i]);
+    base_case->advance(circuits, quarters, generations, middle);
+}
+
+void lb_batch_advance(const lb_batch *batch, size_t count, lb_store *store,
+                      const lb_base_case *base_case, int generations) {
+    _Alignas(64) lb_quarter middles[LEAVES_AT_ONCE];
+    uint64_t hashes[LEAVES_AT_ONCE];
+    for (size_t first = 0; first < count; first += LEAVES_AT_ONCE) {
+        const lb_quad(*blocks)[4] = batch->blocks + first;
+        size_t some = (size_t)lb_min(LEAVES_AT_ONCE, (int64_t)(count - first));
+        for (size_t i = 0; i < 4 * some; i++) prefetch_leaf(store, blocks[i / 4][i % 4]);
+        for (size_t i = 0; i < some; i++)
+            advance_block(store, base_case, blocks[i], generations, &middles[i]);
+        for (size_t i = 0; i < some; i++) {
+            hashes[i] = lb_hash_leaf(&middles[i]);
+            lb_pool_prefetch(&store->leaves, hashes[i]);
+        }
+        for (size_t i = 0; i < some; i++) prefetch_leaf(store, guess(&store->leaves, hashes[i]));
+        for (size_t i = 0; i < some; i++) {
+            bool odd = base_case->alternates && is_odd(blocks[i]) != generations % 2;
+            *batch->answers[first + i] =
+                lb_find_leaf(store, &middles[i], hashes[i], odd ? LB_QUAD_ODD : 0);
+        }
+    }
+}
