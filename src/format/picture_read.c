@@ -11,11 +11,11 @@ static const uint8_t MARKS[256] = {
     ['O'] = ALIVE, ['o'] = ALIVE, ['*'] = ALIVE, ['X'] = ALIVE, ['x'] = ALIVE,
     ['1'] = ALIVE, ['@'] = ALIVE, ['#'] = ALIVE};
 
-/* What blanks mean, which the first rows show. Unless they say otherwise, a blank is a dead cell.
- */
+/* What the first rows show. A blank is a dead cell, unless rows that have marks for their dead
+ * cells use blanks as well: then these only indent the rows, or space the cells out. */
 typedef struct layout {
-    bool has_cells, has_dead_marks, has_neighbours;
-    bool indented; /* a row starts with blanks and has marks for its dead cells */
+    bool has_dead_marks, has_blanks, has_neighbours, has_noughts, has_crosses;
+    bool indents, spaces_out;
 } layout;
 
 typedef struct picture {
@@ -48,20 +48,47 @@ bool lb_picture_uses_hashes(lb_span text) {
     return found;
 }
 
+static void study_row(lb_span row, bool is_indented, layout *found) {
+    bool has_dead_marks = false, has_gaps = false;
+    for (size_t i = 0; i < row.size; i++) {
+        int mark = mark_at(row, i);
+        has_dead_marks |= mark == DEAD;
+        has_gaps |= mark == OTHER;
+        found->has_neighbours |= mark != OTHER && mark_at(row, i + 1) != OTHER;
+    }
+    found->has_dead_marks |= has_dead_marks;
+    found->has_blanks |= has_gaps || is_indented;
+    found->has_noughts |= lb_span_has_any(row, "Oo");
+    found->has_crosses |= lb_span_has_any(row, "Xx");
+    found->indents |= has_dead_marks && is_indented;
+    found->spaces_out |= has_dead_marks && has_gaps;
+}
+
 static layout study(lb_span body, bool uses_hashes) {
     layout found = {0};
     while (body.size > 0) {
-        lb_span line = lb_span_take_line(&body), row = lb_span_trim_start(line);
-        if (is_comment(lb_span_at(row, 0), uses_hashes)) continue;
-        for (size_t i = 0; i < row.size; i++) {
-            int mark = mark_at(row, i);
-            found.has_cells |= mark != OTHER;
-            found.has_dead_marks |= mark == DEAD;
-            found.indented |= mark == DEAD && row.size < line.size;
-            found.has_neighbours |= mark != OTHER && mark_at(row, i + 1) != OTHER;
-        }
+        lb_span line = lb_span_take_line(&body), row = lb_span_trim(line);
+        if (row.size > 0 && !is_comment(*row.start, uses_hashes))
+            study_row(row, row.start > line.start, &found);
     }
     return found;
+}
+
+static lb_status choose_layout(picture *state) {
+    lb_reader *reader = state->reader;
+    lb_span body = lb_scanner_ahead(&reader->text, LB_LOOKAHEAD);
+    state->uses_hashes = lb_picture_uses_hashes(body);
+    layout found = study(body, state->uses_hashes);
+    state->spaced = found.spaces_out && !found.has_neighbours;
+    state->indented = found.indents || reader->dialect == LB_LIFE_105;
+    if (found.has_noughts && found.has_crosses && !found.has_dead_marks && !found.has_blanks)
+        return lb_reader_fail(reader, LB_ERROR_FORMAT,
+                              "either O or X could be the dead cells: write those as '.'");
+    if (state->uses_hashes && lb_picture_uses_hashes(lb_buffer_span(&reader->line)))
+        return lb_reader_fail(
+            reader, LB_ERROR_FORMAT,
+            "the line above could be a comment or cells: start comments with '!'");
+    return LB_OK;
 }
 
 bool lb_picture_recognises(const lb_reader *reader, lb_span body) {
@@ -94,6 +121,11 @@ static lb_status read_marks(picture *state) {
     return lb_pen_draw(pen, count, false);
 }
 
+static lb_status refuse_tab(lb_reader *reader) {
+    return lb_reader_fail(reader, LB_ERROR_FORMAT,
+                          "a tab has no fixed width: write dead cells as '.'");
+}
+
 static lb_status read_indentation(picture *state) {
     lb_scanner *text = &state->reader->text;
     if (state->indented || state->spaced) {
@@ -104,8 +136,7 @@ static lb_status read_indentation(picture *state) {
     for (; lb_scanner_peek(text) == '\t'; text->cursor++) tabs++;
     if (state->tabs < 0) state->tabs = tabs;
     if (tabs == state->tabs) return LB_OK;
-    return lb_reader_fail(state->reader, LB_ERROR_FORMAT,
-                          "a tab has no fixed width: write dead cells as '.'");
+    return refuse_tab(state->reader);
 }
 
 /* Passes what lies between cells, and counts the dead cells that it stands for. */
@@ -124,8 +155,7 @@ static lb_status read_gap(picture *state, int64_t *dead) {
         text->cursor += size;
     }
     if (!has_tab || state->spaced || !MARKS[(uint8_t)*text->cursor]) return LB_OK;
-    return lb_reader_fail(state->reader, LB_ERROR_FORMAT,
-                          "a tab has no fixed width: write dead cells as '.'");
+    return refuse_tab(state->reader);
 }
 
 static lb_status read_row(picture *state) {
@@ -179,11 +209,8 @@ static lb_status read_rows(picture *state) {
 }
 
 lb_status lb_picture_read(lb_reader *reader) {
-    lb_span body = lb_scanner_ahead(&reader->text, LB_LOOKAHEAD);
-    picture state = {.reader = reader, .uses_hashes = lb_picture_uses_hashes(body), .tabs = -1};
-    layout found = study(body, state.uses_hashes);
-    state.spaced = found.has_dead_marks && !found.has_neighbours;
-    state.indented = found.indented || reader->dialect == LB_LIFE_105;
+    picture state = {.reader = reader, .tabs = -1};
+    LB_TRY(choose_layout(&state));
     LB_TRY(lb_reader_settle_rule(reader));
     LB_TRY(lb_pen_open(&state.pen, reader));
     LB_TRY(lb_pen_close(&state.pen, read_rows(&state)));

@@ -4,6 +4,8 @@
 #include "format/pen.h"
 #include "format/rle.h"
 
+enum { MAX_PAIRS = 32 };
+
 /* Removes "key =" from `line` and returns the key; empty, with nothing removed, if there is none.
  */
 static lb_span take_key(lb_span *line) {
@@ -81,7 +83,7 @@ static lb_status pass_unknown(lb_reader *reader, lb_span key, lb_span line) {
 
 lb_status lb_rle_read_header(lb_reader *reader) {
     lb_body *body = &reader->pattern->body;
-    for (;;) {
+    for (int pairs = 0; pairs < MAX_PAIRS; pairs++) {
         int next;
         LB_TRY(lb_notes_skip(reader, &next));
         lb_span line = lb_scanner_peek_line(&reader->text);
@@ -99,4 +101,5 @@ lb_status lb_rle_read_header(lb_reader *reader) {
         next = lb_scanner_skip_blanks(&reader->text);
         reader->text.cursor += next == ',' || next == ';';
     }
+    return lb_reader_fail(reader, LB_ERROR_FORMAT, "the header has too many keys");
 }

@@ -7,13 +7,13 @@
 #include "format/pen.h"
 #include "format/rle.h"
 
-enum { STATES_PER_PREFIX = 24 };
+enum { STATES_PER_PREFIX = 24, MAX_DEFERRED_BYTES = 1 << 20 };
 
 typedef struct long_run {
     int64_t x, y, length;
 } long_run;
 
-/* Long runs are drawn last, so that a few bytes which ask for too much are refused at once. */
+/* Long runs are drawn late, so that a few bytes which ask for too much are refused at once. */
 typedef struct long_runs {
     lb_buffer list;
     int64_t y, row_squares;        /* the latest row that has one */
@@ -98,6 +98,15 @@ static lb_status take_count(rle *state, int64_t *count) {
     return LB_OK;
 }
 
+static lb_status draw_deferred(rle *state) {
+    const long_run *runs = (const long_run *)(const void *)state->deferred.list.bytes;
+    for (size_t i = 0; i < state->deferred.list.size / sizeof *runs; i++)
+        LB_TRY(lb_builder_add_run(state->pen.builder, runs[i].x, runs[i].y, runs[i].length,
+                                  state->reader->error));
+    state->deferred.list.size = 0;
+    return LB_OK;
+}
+
 static lb_status defer_run(rle *state, int64_t length) {
     long_runs *runs = &state->deferred;
     long_run run = {state->pen.x, state->pen.y, length};
@@ -112,16 +121,9 @@ static lb_status defer_run(rle *state, int64_t length) {
                               "the runs of live cells pass the limit of %" PRId64
                               " squares of 64x64 cells; a pattern this large needs a .mc file",
                               LB_MAX_LONG_RUN_SQUARES);
+    if (runs->list.size > MAX_DEFERRED_BYTES) LB_TRY(draw_deferred(state));
     LB_TRY(lb_buffer_append(&runs->list, &run, sizeof run, state->reader->error));
     return lb_pen_draw(&state->pen, length, false);
-}
-
-static lb_status draw_deferred(const rle *state) {
-    const long_run *runs = (const long_run *)(const void *)state->deferred.list.bytes;
-    for (size_t i = 0; i < state->deferred.list.size / sizeof *runs; i++)
-        LB_TRY(lb_builder_add_run(state->pen.builder, runs[i].x, runs[i].y, runs[i].length,
-                                  state->reader->error));
-    return LB_OK;
 }
 
 static void note_capital(rle *state, bool alive) {
