@@ -23,4 +23,15 @@ VEC_INLINE vec vec_select(vec mask, vec if_set, vec if_clear) {
 
 VEC_INLINE vec vec_majority(vec a, vec b, vec c) { return VEC_TERNARY(0xe8, a, b, c); }
 
+#ifdef __AVX512VBMI2__
+#define VEC_HAS_FUNNEL
+VEC_INLINE vec vec_funnel_up(vec v, vec from) {
+    return (vec)_mm512_shldi_epi64((__m512i)v, (__m512i)from, 1);
+}
+
+VEC_INLINE vec vec_funnel_down(vec v, vec from) {
+    return (vec)_mm512_shrdi_epi64((__m512i)v, (__m512i)from, 1);
+}
+#endif
+
 #endif

@@ -1,0 +1,47 @@
+/* A dense engine that holds only some rows of its grid, so that several processes can share one.
+ *
+ * Before each sweep of g generations, a band sends its first and last g rows to its neighbours and
+ * takes theirs. Every band must therefore make the same sweeps. */
+#ifndef LB_ENGINE_DENSE_BAND_H
+#define LB_ENGINE_DENSE_BAND_H
+
+#include "engine/engine.h"
+
+typedef struct lb_band {
+    int64_t first_row; /* counted from the top of the grid */
+    int64_t rows;      /* at least 1 */
+    int64_t thinnest;  /* the fewest rows that any band has: no halo is deeper */
+} lb_band;
+
+/* As lb_dense_create. `config` describes the whole grid, with a plain torus or dead, alive or
+ * reflective borders; any other is LB_ERROR_UNSUPPORTED. Only the band's rows of `cells` are read.
+ *
+ * The engine's `cells`, and so lb_engine_read and lb_engine_summarise, give the band's rows at
+ * their place in the grid, and `write` takes windows within them. `advance` is refused. */
+lb_status lb_dense_create_band(const lb_engine_config *config, lb_band band, const lb_cells *cells,
+                               lb_engine **engine, lb_error *error);
+
+/* Rows to trade, in the engine's own memory. A side's two pointers are NULL at a border that does
+ * not wrap. On a torus the last band lies above the first, and a lone band is its own neighbour. */
+typedef struct lb_halo_rows {
+    const uint64_t *top;    /* goes to the band above, as its `below` */
+    const uint64_t *bottom; /* goes to the band below, as its `above` */
+    uint64_t *above, *below;
+    size_t words; /* in each of the four */
+} lb_halo_rows;
+
+/* Each is called once a sweep, on the calling thread. The rows stay valid and untouched from
+ * `begin` until `finish` returns, and meanwhile the engine sweeps the band's interior. */
+typedef struct lb_exchange {
+    void (*begin)(void *context, const lb_halo_rows *rows);
+    void (*finish)(void *context); /* returns once all is sent and received */
+    void *context;
+} lb_exchange;
+
+/* One sweep of 1 to engine->depth generations. Bands choose their own depths, so use the least.
+ * `progress` is called about every millisecond, which can keep messages moving; it cannot cancel.
+ */
+void lb_dense_sweep_band(lb_engine *engine, int generations, const lb_exchange *exchange,
+                         lb_progress progress);
+
+#endif

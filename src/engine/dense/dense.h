@@ -1,0 +1,54 @@
+/* The dense engine's state, shared by its files. docs/dense-engine.md explains the design. */
+#ifndef LB_ENGINE_DENSE_DENSE_H
+#define LB_ENGINE_DENSE_DENSE_H
+
+#include "engine/dense/band.h"
+#include "engine/dense/sweep.h"
+
+typedef struct lb_dense {
+    lb_engine engine;
+    lb_rect area; /* the cells held, in the universe's coordinates */
+    lb_grid grid;
+    lb_plan plan;
+    bool is_band, has_chosen_tiles;
+    lb_circuit circuit;
+    double step_cost; /* as in lb_plan_limits */
+    lb_sweep sweep;   /* what all threads and sweeps have in common */
+    lb_tile *tiles;
+    size_t tile_count;
+    uint64_t *pages; /* the grid, then the tiles' halos, then each thread's scratch */
+    size_t page_bytes;
+    uint64_t *scratch;
+    size_t scratch_words;
+    lb_hardware *hardware; /* NULL unless threads are pinned */
+} lb_dense;
+
+/* Touches all memory from the thread that will use it, and reads the cells in. */
+lb_status lb_dense_load(lb_dense *dense, const lb_cells *cells, lb_error *error);
+
+lb_status lb_dense_advance(lb_engine *engine, const lb_big *generations, lb_progress progress,
+                           lb_big *done, lb_error *error);
+
+/* One thread of a parallel region. */
+typedef struct lb_worker {
+    int number, team;
+} lb_worker;
+
+typedef void (*lb_work_fn)(void *context, lb_worker worker);
+
+/* Calls `work` on up to `threads` threads, pinned if `pin` is set and the engine pins at all.
+ * Worker 0 is the calling thread. Returns how many there were. */
+int lb_dense_work(const lb_dense *dense, int threads, bool pin, lb_work_fn work, void *context);
+
+/* Waits for the whole team. */
+void lb_worker_meet(lb_worker worker);
+
+static inline bool lb_worker_owns(lb_worker worker, const lb_tile *tile) {
+    return (int)(tile->position * worker.team) == worker.number;
+}
+
+static inline uint64_t *lb_worker_scratch(lb_worker worker, const lb_dense *dense) {
+    return dense->scratch + (size_t)worker.number * dense->scratch_words;
+}
+
+#endif

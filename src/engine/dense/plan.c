@@ -1,0 +1,135 @@
+/* Choosing a plan: every depth and row length is priced by a small model, and the cheapest wins.
+ * The unit of cost is one generation of B3/S23 on one vector, which takes about a nanosecond. */
+#include "engine/dense/plan.h"
+
+#include <math.h>
+
+#include "base/arith.h"
+#include "base/limits.h"
+
+enum {
+    MAX_CHOSEN_DEPTH = 256,
+    ASSUMED_L1 = 32 << 10,
+    ASSUMED_L2 = 512 << 10,
+    VECTORS_PER_THREAD = 1 << 11,       /* less work than this is lost in the barriers */
+    VECTORS_PER_EXTRA_THREAD = 1 << 14, /* likewise where threads take turns on a processor */
+    MIN_BAND_ROWS = 128,                /* thinner bands are mostly halo */
+    HALO_ALLOWANCE = 16 << 20           /* bytes that even the smallest grid may spend on halos */
+};
+
+/* Once a sweep: to bring a vector in from memory and back, and to fetch a row's side halos. */
+static const double CONVERSION_COST = 6, SIDES_COST = 60;
+
+/* A longer sweep would delay a cancellation, and has little left to gain. */
+static const double LONGEST_SWEEP = 1e9, SHALLOW_DEPTH = 32;
+
+static int64_t vector_bits(const lb_engine_config *config) {
+    return lb_lane_kernels_for(config->isa)->vector_bits;
+}
+
+static double vectors(const lb_grid *grid, const lb_engine_config *config) {
+    int64_t columns =
+        lb_max(LB_MIN_COLUMNS, lb_ceil_div(grid->topology.width, vector_bits(config)));
+    return (double)columns * (double)grid->topology.height;
+}
+
+static bool has_chosen_tiles(const lb_engine_config *config) {
+    return config->tile_width || config->tile_height;
+}
+
+bool lb_plan_needs_hardware(const lb_grid *grid, const lb_engine_config *config) {
+    return has_chosen_tiles(config) || vectors(grid, config) >= 2 * VECTORS_PER_THREAD;
+}
+
+static int useful_threads(const lb_grid *grid, const lb_engine_config *config,
+                          const lb_plan_limits *limits) {
+    if (has_chosen_tiles(config)) return limits->threads;
+    double work = vectors(grid, config);
+    double useful = fmax(fmin(work / VECTORS_PER_THREAD, limits->hardware.hardware_threads),
+                         work / VECTORS_PER_EXTRA_THREAD);
+    if (useful >= limits->threads) return limits->threads;
+    /* Every processor should get as many threads as any other. */
+    int processors = (int)lb_max(1, limits->hardware.hardware_threads);
+    return useful > processors ? (int)useful / processors * processors : (int)fmax(1, useful);
+}
+
+/* Completes a plan whose depth and row length are set. */
+static void cut(lb_plan *plan, const lb_engine_config *config) {
+    const lb_grid *grid = plan->grid;
+    int64_t height = grid->topology.height, grain = lb_plan_grain(plan);
+    /* A tile at least as wide as its halo has at most one wall in sight on its left. */
+    if (config->tile_width)
+        plan->max_width =
+            64 * lb_ceil_div(lb_clamp(config->tile_width, plan->depth, LB_MAX_SIDE), 64);
+    bool is_band = grid->open_above || grid->open_below;
+    plan->edge_rows = is_band && height >= 16 * plan->depth ? plan->depth : 0;
+    height -= 2 * plan->edge_rows;
+
+    plan->bands = 1;
+    int64_t across = (int64_t)lb_plan_measure(plan).across;
+    if (config->tile_height) {
+        plan->tile_height = grain * lb_ceil_div(lb_min(config->tile_height, height), grain);
+        plan->bands = lb_ceil_div(height, plan->tile_height);
+    } else {
+        plan->bands = lb_min(plan->threads, lb_ceil_div(height, grain));
+        if (height / plan->bands < MIN_BAND_ROWS)
+            plan->bands = lb_min(plan->bands, lb_ceil_div(4 * (int64_t)plan->threads, across));
+    }
+    plan->threads = (int)lb_min(plan->threads, plan->bands * across);
+}
+
+/* The cost of a generation, made far higher by each thing that the plan overruns. */
+static double price(const lb_plan *plan, const lb_engine_config *config,
+                    const lb_plan_limits *limits) {
+    lb_plan_size size = lb_plan_measure(plan);
+    double depth = (double)plan->depth, height = (double)plan->grid->topology.height;
+    double halo_rows = 2 * depth * size.tiles / size.across;
+    double step = size.columns * limits->step_cost + size.across * LB_ROW_COST;
+    double copies = 1 + depth / (double)plan->grid->topology.width;
+    double convert =
+        size.columns * CONVERSION_COST + size.has_sides * size.across * SIDES_COST * copies;
+    double cost = step * (height + halo_rows / 2) + convert * (height + halo_rows) / depth;
+
+    double l2 = limits->hardware.l2_bytes ? (double)limits->hardware.l2_bytes : ASSUMED_L2;
+    cost *= fmax(1, 8 * size.scratch / (0.6 * l2));
+    cost *= fmax(1, fmin(cost * depth / plan->threads / LONGEST_SWEEP, depth / SHALLOW_DEPTH));
+    cost *= pow(fmax(1, size.halos / (size.grid / 8 + HALO_ALLOWANCE / 8.0)), 4);
+    return size.bytes > (double)config->max_memory ? 1e30 * size.bytes : cost;
+}
+
+static int64_t next_depth(int64_t depth) { return depth + (depth < 16 ? 1 : depth < 64 ? 4 : 16); }
+
+lb_plan lb_plan_choose(const lb_grid *grid, const lb_engine_config *config,
+                       const lb_plan_limits *limits) {
+    int64_t width = grid->topology.width, bits = vector_bits(config);
+    int64_t l1 = limits->hardware.l1_bytes ? (int64_t)limits->hardware.l1_bytes : ASSUMED_L1;
+    bool packed_tight = width < 64 && !grid->open_above && !grid->open_below;
+    const lb_plan base = {.grid = grid,
+                          .vector_bits = bits,
+                          .stride = packed_tight ? width : 64 * lb_ceil_div(width, 64),
+                          .max_width = LB_MAX_SIDE,
+                          .chunk_vectors = l1 / 2 / (bits / 8),
+                          .threads = useful_threads(grid, config, limits)};
+    int64_t deepest = lb_min(config->depth ? config->depth : MAX_CHOSEN_DEPTH, limits->depth);
+    deepest = lb_min(deepest, lb_min(LB_MAX_DEPTH, LB_MAX_COLUMNS * bits / 4));
+
+    lb_plan best = base;
+    double lowest = INFINITY;
+    for (int64_t depth = config->depth ? deepest : 1; depth <= deepest; depth = next_depth(depth)) {
+        for (int64_t columns = LB_MAX_COLUMNS;
+             columns * bits >= 4 * depth && columns >= LB_MIN_COLUMNS; columns /= 2) {
+            for (int whole_rows = 0; whole_rows <= 1; whole_rows++) {
+                lb_plan plan = base;
+                plan.depth = depth;
+                plan.max_columns = columns;
+                plan.whole_rows = whole_rows;
+                cut(&plan, config);
+                double cost = price(&plan, config, limits);
+                if (cost >= lowest) continue;
+                best = plan;
+                lowest = cost;
+            }
+        }
+    }
+    return best;
+}

@@ -1,0 +1,148 @@
+/* A cell's address is a vector's number and a bit's number. Interleaving permutes the binary digits
+ * of that address, by one exchange of two digits for each digit of the bit's number: from the top
+ * down, digit p trades places with digit p % log2(columns) of the vector's number. */
+#include "kernel/lanes.h"
+
+#include "kernel/shuffle.h"
+
+/* Up to three exchanges at a time are made on vectors held in registers. */
+enum {
+    BIT_DIGITS = 6 + (VEC_WORDS > 1) + (VEC_WORDS > 2) + (VEC_WORDS > 4),
+    ROUND_DIGITS = 3,
+    ROUNDS = (BIT_DIGITS + ROUND_DIGITS - 1) / ROUND_DIGITS
+};
+
+#define LOW_WORDS(word, n) ((word) & (n) ? (word) - (n) + VEC_WORDS : (word))
+#define HIGH_WORDS(word, n) ((word) & (n) ? (word) + VEC_WORDS : ((word) + (n)) % VEC_WORDS)
+#define EXCHANGE_WORDS(n) \
+    (*low = VEC_SHUFFLE(a, b, LOW_WORDS, n), *high = VEC_SHUFFLE(a, b, HIGH_WORDS, n))
+
+/* Trades the bits of `low` whose number has this digit for those of `high` that lack it. */
+VEC_INLINE void exchange(vec *low, vec *high, int digit) {
+    vec a = *low, b = *high;
+    if (digit == 8) EXCHANGE_WORDS(4);
+    if (digit == 7) EXCHANGE_WORDS(2);
+    if (digit == 6) EXCHANGE_WORDS(1);
+    if (digit >= 6) return;
+    int distance = 1 << digit;
+    vec without = vec_splat(UINT64_MAX / ((UINT64_C(1) << distance) + 1));
+#ifdef VEC_HAS_SELECT
+    *low = vec_select(without, a, b << distance);
+    *high = vec_select(without, a >> distance, b);
+#else
+    vec different = (a >> distance ^ b) & without;
+    *low = a ^ different << distance;
+    *high = b ^ different;
+#endif
+}
+
+/* Where a row's vectors are, in words. Packed vectors are numbered with their digits rotated, which
+ * lines the digits up with the exchanges that will take them. */
+typedef struct place {
+    uint64_t *words;
+    size_t stride;
+    int rotation;
+} place;
+
+VEC_INLINE size_t word_offset(size_t vector, int rotation, int digits) {
+    size_t rotated = vector >> rotation | vector << (digits - rotation);
+    return (rotated & (((size_t)1 << digits) - 1)) * VEC_WORDS;
+}
+
+/* The bits of `value`, moved up by `by` digits around a number of `digits` digits. */
+VEC_INLINE size_t spread(size_t value, int by, int digits) {
+    return word_offset(value, (digits - by % digits) % digits, digits) / VEC_WORDS;
+}
+
+VEC_INLINE void exchange_round(place from, place to, size_t rows, int digits, int round,
+                               bool forward) {
+    const int lowest = round * ROUND_DIGITS;
+    const int held_digits = digits < ROUND_DIGITS ? digits : ROUND_DIGITS;
+    const size_t held = (size_t)1 << held_digits, groups = (size_t)1 << (digits - held_digits);
+    for (size_t row = 0; row < rows; row++, from.words += from.stride, to.words += to.stride) {
+#pragma GCC unroll 1
+        for (size_t group = 0; group < groups; group++) {
+            size_t first = spread(group * held, lowest, digits);
+            const uint64_t *source = from.words + word_offset(first, from.rotation, digits);
+            uint64_t *target = to.words + word_offset(first, to.rotation, digits);
+            vec v[1 << ROUND_DIGITS];
+#pragma GCC unroll 8
+            for (size_t i = 0; i < held; i++)
+                v[i] = vec_load(source +
+                                word_offset(spread(i, lowest, digits), from.rotation, digits));
+#pragma GCC unroll 3
+            for (int turn = 0; turn < ROUND_DIGITS; turn++) {
+                int step = forward ? ROUND_DIGITS - 1 - turn : turn;
+                size_t partner = (size_t)1 << step % held_digits;
+#pragma GCC unroll 8
+                for (size_t i = 0; i < held; i++)
+                    if (lowest + step < BIT_DIGITS && !(i & partner))
+                        exchange(&v[i], &v[i | partner], lowest + step);
+            }
+#pragma GCC unroll 8
+            for (size_t i = 0; i < held; i++)
+                vec_store(target + word_offset(spread(i, lowest, digits), to.rotation, digits),
+                          v[i]);
+        }
+    }
+}
+
+VEC_INLINE void convert(uint64_t *words, size_t stride, lb_lane_rows rows, int digits,
+                        bool forward) {
+    place packed = {words, stride, BIT_DIGITS % digits};
+    place lanes = {(uint64_t *)rows.first + VEC_WORDS, (rows.columns + LB_GHOSTS) * VEC_WORDS, 0};
+#pragma GCC unroll 3
+    for (int turn = 0; turn < ROUNDS; turn++) {
+        int round = forward ? ROUNDS - 1 - turn : turn;
+        place outer = round == ROUNDS - 1 ? packed : lanes;
+        exchange_round(forward ? outer : lanes, forward ? lanes : outer, rows.count, digits, round,
+                       forward);
+    }
+}
+
+VEC_INLINE void convert_any(uint64_t *words, size_t stride, lb_lane_rows rows, bool forward) {
+    switch (rows.columns) {
+    case 2: convert(words, stride, rows, 1, forward); break;
+    case 4: convert(words, stride, rows, 2, forward); break;
+    case 8: convert(words, stride, rows, 3, forward); break;
+    case 16: convert(words, stride, rows, 4, forward); break;
+    case 32: convert(words, stride, rows, 5, forward); break;
+    default: convert(words, stride, rows, 6, forward);
+    }
+}
+
+static void interleave(const uint64_t *packed, size_t stride, lb_lane_rows rows) {
+    convert_any((uint64_t *)packed, stride, rows, true);
+}
+
+static void deinterleave(lb_lane_rows rows, uint64_t *packed, size_t stride) {
+    convert_any(packed, stride, rows, false);
+}
+
+#define WORD_NUMBER(word, unused) word
+
+/* `bits` in one word, and zeros in the others. */
+VEC_INLINE vec in_word(size_t word, uint64_t bits) {
+    return (vec)((vec){VEC_INDICES(VEC_WORDS)(WORD_NUMBER, 0)} == word) & bits;
+}
+
+static void seal(lb_lane_rows rows, const lb_row_ends *ends) {
+    size_t columns = rows.columns, stride = columns + LB_GHOSTS;
+    vec *first = rows.first, *end = first + rows.count * stride, wall = vec_splat(ends->wall);
+    if (ends->wall_x) {
+        size_t lane = ends->wall_x >> __builtin_ctzll(columns);
+        vec cell = in_word(lane / 64, UINT64_C(1) << lane % 64);
+        size_t column = 1 + (ends->wall_x & (columns - 1));
+        for (vec *row = first; row < end; row += stride)
+            row[column] = vec_select(cell, wall, row[column]);
+    }
+    uint64_t closed = ends->closed ? UINT64_MAX : 0;
+    vec left_end = in_word(0, closed), right_end = in_word(VEC_WORDS - 1, closed);
+    for (vec *row = first; row < end; row += stride) {
+        vec left = row[1], right = row[columns];
+        row[0] = vec_funnel_up(right, vec_select(left_end, wall, vec_previous_words(right)));
+        row[columns + 1] = vec_funnel_down(left, vec_select(right_end, wall, vec_next_words(left)));
+    }
+}
+
+const lb_lane_kernels LB_KERNELS(lb_lane_kernels) = {VEC_BITS, interleave, deinterleave, seal};
