@@ -60,31 +60,22 @@ static const named RULES[] = {
 };
 
 static const char GENERATIONS[] = "a multi-state Generations rule";
-static const char MULTI_STATE[] = "a multi-state rule";
+static const char MULTI_STATE[] = "a multi-state rule table";
 static const char LARGER_THAN_LIFE[] = "a Larger than Life rule, which looks beyond 3x3 cells";
 static const char TRIANGULAR[] = "a rule for a triangular grid";
 
 /* These match the start of a name, since many come in variants such as Banks-II. */
 static const named FAMILIES[] = {
-    {"Brian's Brain", GENERATIONS},
-    {"Star Wars", GENERATIONS},
-    {"Caterpillars", GENERATIONS},
-    {"Generations", GENERATIONS},
-    {"Larger than Life", LARGER_THAN_LIFE},
-    {"Bosco", LARGER_THAN_LIFE},
-    {"WireWorld", MULTI_STATE},
-    {"Immigration", MULTI_STATE},
-    {"QuadLife", MULTI_STATE},
-    {"JvN", MULTI_STATE},
-    {"Nobili", MULTI_STATE},
-    {"Hutton", MULTI_STATE},
-    {"Langton", MULTI_STATE},
-    {"Turmite", MULTI_STATE},
-    {"Codd", MULTI_STATE},
-    {"Devore", MULTI_STATE},
-    {"Evoloop", MULTI_STATE},
-    {"Byl-Loop", MULTI_STATE},
+    {"Brian's Brain", GENERATIONS},         {"Star Wars", GENERATIONS},
+    {"Caterpillars", GENERATIONS},          {"Generations", GENERATIONS},
+    {"Larger than Life", LARGER_THAN_LIFE}, {"Bosco", LARGER_THAN_LIFE},
 };
+
+/* Parts of the names of well-known rule tables. */
+static const char *const RULE_TABLES[] = {
+    "banks-",      "chou-reggia",  "codd",     "devore",   "ed-rep",    "hpp",       "hutton",
+    "immigration", "investigator", "jvn",      "langton",  "lifeonthe", "loop",      "margolus",
+    "nobili",      "perrier",      "quadlife", "tempesti", "turmite",   "wireworld", "worm-"};
 
 /* Steps through a name's letters and digits, in lower case. */
 typedef struct spelling {
@@ -138,14 +129,18 @@ static bool is_triangular(const char *text) {
            strspn(text, "bs/0123456789xyz") == (size_t)(suffix - text) && strlen(suffix) <= 2;
 }
 
+/* "r5,c0,m1,s34..58,b34..45,nm", or Kellie Evans's "5,34,45,34,58". */
+static bool is_larger_than_life(const char *text) {
+    return lb_ascii_is_digit(text[*text == 'r']) && strchr(text, ',') != strrchr(text, ',') &&
+           !strchr(text, '/');
+}
+
 const char *lb_rule_unsupported_family(const char *text) {
     for (size_t i = 0; i < LB_COUNT(FAMILIES); i++)
         if (starts_with_name(text, FAMILIES[i].name)) return FAMILIES[i].meaning;
-    if (strstr(text, "investigator") || strstr(text, "margolus")) return MULTI_STATE;
-    if (lb_ascii_is_digit(text[*text == 'r']) && (strchr(text, ',') || *text == 'r')) {
-        const char *first = strchr(text, ',');
-        if (*text == 'r' || first != strrchr(text, ',')) return LARGER_THAN_LIFE;
-    }
+    for (size_t i = 0; i < LB_COUNT(RULE_TABLES); i++)
+        if (strstr(text, RULE_TABLES[i])) return MULTI_STATE;
+    if (is_larger_than_life(text)) return LARGER_THAN_LIFE;
     if (is_generations(text)) return GENERATIONS;
     return is_triangular(text) ? TRIANGULAR : NULL;
 }
