@@ -1,0 +1,17 @@
+/* Verifies the states that were timed.
+ *
+ * A witness replays the soup, untimed, on another back end and with another depth. It stops
+ * wherever a sample ended. Its last generations before each stop are held to the scalar reference
+ * through light cones, and its digest there must be the sample's. The digest catches a fault
+ * anywhere in the grid; the cones catch one that two back ends share. */
+#ifndef MEASURE_AUDIT_H
+#define MEASURE_AUDIT_H
+
+#include "measure/report.h"
+#include "measure/stage.h"
+
+/* Gives a verdict to every row of the report that was timed on a grid of `size`, and describes the
+ * first mismatch. */
+lb_status audit_rows(bench_stage stage, bench_size size, bench_report *result, lb_error *error);
+
+#endif

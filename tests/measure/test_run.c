@@ -1,0 +1,218 @@
+#include <math.h>
+
+#include "measure/export.h"
+#include "measure/rig.h"
+#include "measure/rows.h"
+
+static const bench_size SMALL = {100, 70};
+
+static void assert_near(double got, double wanted) {
+    if (fabs(got / wanted - 1) > 1e-9) fail_test("got %g, wanted %g", got, wanted);
+}
+
+/* Valid until the next call. */
+static const char *written_by(void (*write)(const bench_report *, FILE *), const bench_report *result) {
+    static char text[1 << 14];
+    FILE *stream = fmemopen(text, sizeof text, "w");
+    assert_non_null(stream);
+    write(result, stream);
+    assert_int_equal(fclose(stream), 0);
+    return text;
+}
+
+static void assert_writes(void (*write)(const bench_report *, FILE *), const bench_report *result,
+                          const char *wanted, const char *unwanted) {
+    const char *text = written_by(write, result);
+    if (!strstr(text, wanted)) fail_test("no '%s' in:\n%s", wanted, text);
+    if (strstr(text, unwanted)) fail_test("'%s' in:\n%s", unwanted, text);
+}
+
+TEST(every_back_end_is_timed_and_verified) {
+    bench_plan plan = rig_plan(&SMALL, NULL);
+    bench_report result = must_run(&plan);
+    assert_string_equal(result.mismatch, "");
+    assert_null(lb_backend_name(result.row_count));
+    for (size_t i = 0; i < result.row_count; i++) {
+        const bench_row *row = &result.rows[i];
+        assert_string_equal(row->backend, lb_backend_name(i));
+        assert_int_equal(row->verdict, VERIFIED);
+        assert_int_equal(row->generations, 4);
+        assert_near(row->rate, i ? RIG_SPEEDUP * RIG_SCALAR_RATE : RIG_SCALAR_RATE);
+        assert_near(row->speedup, i ? RIG_SPEEDUP : 1);
+        assert_true(i == 0 ? !row->limited_by : row->limit > 0);
+    }
+    assert_writes(write_table, &result, "8.00 M", "MISMATCH");
+    assert_writes(write_chart, &result, "8.00 M", "mismatch");
+    assert_writes(write_csv, &result, "\nportable,1,1,100,70,4,3,8e+06,0,8,1,", "false");
+
+    const char *body = strstr(written_by(write_table, &result), "Workload");
+    for (size_t length; *body; body += length + 1)
+        assert_in_range(length = strcspn(body, "\n"), 0, 99);
+    bench_report_release(&result);
+}
+
+/* Only in the timed run, whose depth the witness does not share, and far from any seam. */
+static void break_portable_timing(lb_universe *universe, const lb_universe_info *info,
+                                  uint64_t generations) {
+    if (strcmp(info->backend, "portable") == 0 && info->depth == 2 && generations == 4)
+        flip_cell(universe, -300, 150);
+}
+
+TEST(one_wrong_cell_anywhere_costs_a_row_its_rate) {
+    const bench_size wide = {1400, 700};
+    const char *const backends[] = {"portable"};
+    bench_plan plan = rig_plan(&wide, break_portable_timing);
+    plan.backends = backends;
+    plan.backend_count = 1;
+    plan.options.depth = 2;
+    bench_report result = must_run(&plan);
+    assert_int_equal(result.rows[0].verdict, VERIFIED);
+    assert_int_equal(result.rows[1].verdict, MISMATCH);
+    assert_non_null(strstr(result.mismatch, "portable on 1 thread differs"));
+    assert_writes(write_table, &result, "MISMATCH", "8.00 M");
+    assert_writes(write_chart, &result, "mismatch", "8.00 M");
+    assert_writes(write_csv, &result, "false", "8e+06");
+
+    json_t *json = report_as_json(&result);
+    const json_t *row = json_array_get(json_object_get(json, "results"), 0);
+    assert_true(json_is_false(json_object_get(row, "verified")));
+    assert_true(json_is_null(json_object_get(row, "cell_updates_per_second")));
+    assert_int_equal(json_array_size(json_object_get(row, "sample_seconds")), 0);
+    json_decref(json);
+    bench_report_release(&result);
+}
+
+/* Every back end runs twice as far as it was told, so all digests agree. */
+static void overshoot(lb_universe *universe, const lb_universe_info *info, uint64_t generations) {
+    (void)info;
+    assert_ok(lb_universe_advance(universe, generations, NULL, NULL, &error));
+}
+
+TEST(a_fault_that_all_back_ends_share_is_caught_by_the_reference) {
+    bench_plan plan = rig_plan(&SMALL, overshoot);
+    bench_report result = must_run(&plan);
+    assert_non_null(strstr(result.mismatch, "differs from the reference"));
+    for (size_t i = 0; i < result.row_count; i++) {
+        assert_int_equal(result.rows[i].verdict, MISMATCH);
+        assert_true(result.rows[i].rate == 0);
+    }
+    bench_report_release(&result);
+}
+
+static void break_fastest(lb_universe *universe, const lb_universe_info *info,
+                          uint64_t generations) {
+    if (strcmp(info->backend, fastest_backend()) == 0) overshoot(universe, info, generations);
+}
+
+TEST(a_broken_witness_does_not_convict_the_others) {
+    if (!lb_backend_name(2)) skip();
+    bench_plan plan = rig_plan(&SMALL, break_fastest);
+    bench_report result = must_run(&plan);
+    for (size_t i = 0; i < result.row_count; i++)
+        assert_int_equal(result.rows[i].verdict, i + 1 < result.row_count ? VERIFIED : MISMATCH);
+    bench_report_release(&result);
+}
+
+TEST(lists_are_completed_and_repeats_dropped) {
+    const bench_size sizes[] = {{40, 30}, {64, 64}, {40, 30}};
+    const int32_t threads[] = {3, 2, 3};
+    const char *const backends[] = {"auto", fastest_backend()};
+    bench_plan plan = rig_plan(sizes, NULL);
+    plan.size_count = plan.thread_count = 3;
+    plan.threads = threads;
+    plan.backends = backends;
+    plan.backend_count = 2;
+    bench_report result = must_run(&plan);
+    assert_int_equal(result.row_count, 2 * (1 + 3));
+    assert_false(find_row(&result, sizes[1], "scalar", 1)->listed);
+    for (int32_t count = 1; count <= 3; count++)
+        assert_near(find_row(&result, sizes[1], fastest_backend(), count)->speedup, RIG_SPEEDUP);
+    bench_report_release(&result);
+}
+
+TEST(slow_back_ends_run_fewer_generations_to_keep_to_the_time) {
+    const char *const backends[] = {"portable"};
+    bench_plan plan = rig_plan(&SMALL, NULL);
+    plan.backends = backends;
+    plan.backend_count = 1;
+    plan.generations = 300;
+    plan.seconds = 1;
+    bench_report result = must_run(&plan);
+    assert_int_equal(result.rows[1].generations, 300);
+    assert_in_range(result.rows[0].generations, 8, 16);
+    assert_string_equal(result.mismatch, "");
+    bench_report_release(&result);
+}
+
+TEST(scalar_takes_a_smaller_grid_if_the_whole_does_not_fit) {
+    const bench_size size = {2048, 2048};
+    const char *const backends[] = {"auto"};
+    bench_plan plan = rig_plan(&size, NULL);
+    plan.backends = backends;
+    plan.backend_count = 1;
+    plan.options.max_memory = 4 << 20;
+    bench_report result = must_run(&plan);
+    assert_true(same_size(result.rows[0].size, (bench_size){1024, 1024}));
+    assert_near(result.rows[1].speedup, RIG_SPEEDUP);
+    assert_writes(write_table, &result, "Timed on 1024x1024", "MISMATCH");
+    bench_report_release(&result);
+}
+
+static int cancel_halfway(void *context, const char *activity, double fraction) {
+    double *last = context;
+    assert_non_null(activity);
+    assert_true(fraction >= *last - 1e-9);
+    *last = fraction;
+    return fraction > 0.5;
+}
+
+TEST(a_run_can_be_cancelled) {
+    double last = 0;
+    bench_plan plan = rig_plan(&SMALL, NULL);
+    plan.progress = cancel_halfway;
+    plan.progress_context = &last;
+    bench_report result;
+    assert_int_equal(bench_run(&plan, &result, NULL), LB_CANCELLED);
+    bench_report_release(&result);
+}
+
+TEST(a_plan_that_cannot_run_is_refused) {
+    const char *const backends[] = {"mmx"};
+    bench_plan plan = rig_plan(&SMALL, NULL);
+    bench_report result;
+    plan.size_count = 0;
+    plan.options.rule = "B3/S23:T0,64";
+    assert_fails(bench_run(&plan, &result, &error), LB_ERROR_ARGUMENT, "finite grid");
+    bench_report_release(&result);
+    plan.backends = backends;
+    plan.backend_count = 1;
+    assert_fails(bench_run(&plan, &result, &error), LB_ERROR_ARGUMENT, "mmx");
+    bench_report_release(&result);
+}
+
+TEST(the_machine_is_measured_for_any_back_end) {
+    lb_machine_limits limits = {.struct_size = sizeof limits};
+    assert_ok(lb_machine_measure("portable", 2, &limits, &error));
+    assert_int_equal(limits.cells_per_vector, 64);
+    assert_true(limits.logic_per_second > 0 && isfinite(limits.logic_per_second));
+    assert_ok(lb_machine_measure("scalar", 1, &limits, &error));
+    assert_true(limits.logic_per_second == 0 && limits.bytes_per_second > 0);
+    assert_fails(lb_machine_measure("mmx", 1, &limits, &error), LB_ERROR_ARGUMENT, "mmx");
+    assert_fails(lb_machine_measure(NULL, -1, &limits, &error), LB_ERROR_ARGUMENT, "threads");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_back_end_is_timed_and_verified),
+        cmocka_unit_test(one_wrong_cell_anywhere_costs_a_row_its_rate),
+        cmocka_unit_test(a_fault_that_all_back_ends_share_is_caught_by_the_reference),
+        cmocka_unit_test(a_broken_witness_does_not_convict_the_others),
+        cmocka_unit_test(lists_are_completed_and_repeats_dropped),
+        cmocka_unit_test(slow_back_ends_run_fewer_generations_to_keep_to_the_time),
+        cmocka_unit_test(scalar_takes_a_smaller_grid_if_the_whole_does_not_fit),
+        cmocka_unit_test(a_run_can_be_cancelled),
+        cmocka_unit_test(a_plan_that_cannot_run_is_refused),
+        cmocka_unit_test(the_machine_is_measured_for_any_back_end),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
