@@ -53,10 +53,9 @@ static const struct {
      LIFE("Gosper glider gun", "Bill Gosper", "The first gun: a glider every 30 generations.",
           "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$"
           "2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$12b2o")},
-    {"switch-engine",
-     LIFE("Block-laying switch engine", "Charles Corderman; this seed by Paul Callahan",
-          "Ten cells that grow for ever, leaving a trail of blocks.",
-          "6bo$4bob2o$4bobo$4bo$2bo$obo")},
+    {"infinite-growth", LIFE("10-cell infinite growth", "Paul Callahan",
+                             "Ten cells that grow for ever, leaving a trail of blocks.",
+                             "6bo$4bob2o$4bobo$4bo$2bo$obo")},
     {"puffer-train", LIFE("Puffer train", "Bill Gosper",
                           "An engine between two spaceships that leaves a wide trail at c/2.",
                           "3bo$4bo$o3bo$b4o4$o$b2o$2bo$2bo$bo3$3bo$4bo$o3bo$b4o")},

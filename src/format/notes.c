@@ -90,14 +90,20 @@ static bool skip_key(lb_span *text, const char *key) {
     return true;
 }
 
+/* "1,2.5" and "1,000,2,000" start with a pair, but are not one. */
+static bool take_position(lb_span *text, lb_span *x, lb_span *y) {
+    if (!lb_span_take_pair(text, x, y)) return false;
+    lb_span_skip(text, ",");
+    return text->size == 0 || lb_span_blank(*text) || lb_is_letter(*text->start);
+}
+
 /* Golly's extended RLE. Unknown keys are passed over, as it does. */
 static lb_status read_xrle(lb_reader *reader, lb_span text) {
     while (text.size > 0) {
         lb_span x, y;
         if (skip_key(&text, "Pos")) {
-            if (!lb_span_take_pair(&text, &x, &y) || lb_span_count(text, " \t,") < (text.size > 0))
+            if (!take_position(&text, &x, &y))
                 return fail_directive(reader, LB_ERROR_FORMAT, "Pos must be two integers, as x,y");
-            lb_span_skip(&text, ",");
             LB_TRY(set_position(reader, x, y));
         } else if (skip_key(&text, "Gen")) {
             LB_TRY(set_generation(reader, lb_span_take_word(&text)));

@@ -17,7 +17,9 @@ static lb_status flush(lb_pen *pen) {
     uint64_t word = pen->word;
     if (word == 0) return LB_OK;
     pen->word = 0;
-    return lb_builder_add_word(pen->builder, pen->x & ~63, pen->y, word, pen->reader->error);
+    lb_status status =
+        lb_builder_add_word(pen->builder, pen->x & ~63, pen->y, word, pen->reader->error);
+    return status == LB_ERROR_LIMIT ? lb_pen_out_of_range(pen->reader) : status;
 }
 
 lb_status lb_pen_move(lb_pen *pen, int64_t x, int64_t y) {

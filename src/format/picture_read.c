@@ -1,5 +1,6 @@
+#include <string.h>
+
 #include "base/arith.h"
-#include "base/limits.h"
 #include "format/notes.h"
 #include "format/pen.h"
 #include "format/picture.h"
@@ -21,6 +22,7 @@ typedef struct layout {
 typedef struct picture {
     lb_reader *reader;
     lb_pen pen;
+    uint8_t marks[sizeof MARKS]; /* without '#', unless the picture uses it */
     bool uses_hashes;
     bool spaced, indented; /* as in "0 1 0" or "0,1,0"; as in "  .O." */
     int64_t tabs;          /* that indent every row; negative before the first */
@@ -78,6 +80,8 @@ static lb_status choose_layout(picture *state) {
     lb_reader *reader = state->reader;
     lb_span body = lb_scanner_ahead(&reader->text, LB_LOOKAHEAD);
     state->uses_hashes = lb_picture_uses_hashes(body);
+    memcpy(state->marks, MARKS, sizeof MARKS);
+    if (!state->uses_hashes) state->marks['#'] = OTHER;
     layout found = study(body, state->uses_hashes);
     state->spaced = found.spaces_out && !found.has_neighbours;
     state->indented = found.indents || reader->dialect == LB_LIFE_105;
@@ -110,7 +114,8 @@ static lb_status read_marks(picture *state) {
     const char *cursor = text->cursor;
     int64_t offset = pen->x & 63, count = 0;
     uint64_t word = 0;
-    for (uint64_t mark; offset + count < 64 && (mark = MARKS[(uint8_t)cursor[count]]); count++)
+    for (uint64_t mark; offset + count < 64 && (mark = state->marks[(uint8_t)cursor[count]]);
+         count++)
         word |= mark / ALIVE << count;
     if (state->spaced && count > 1) {
         text->cursor++;
@@ -166,7 +171,7 @@ static lb_status read_row(picture *state) {
         LB_TRY(read_gap(state, &dead));
         int c = lb_scanner_peek(text);
         if (c == '\n' || c == EOF) break;
-        if (!MARKS[c] || (c == '#' && !state->uses_hashes))
+        if (state->marks[c] == OTHER)
             return lb_reader_unexpected(state->reader, "in a row of cells: use '.' and 'O'");
         if (dead) LB_TRY(lb_pen_draw(&state->pen, dead, false));
         LB_TRY(read_marks(state));
