@@ -1,0 +1,211 @@
+/* Clusters are the first guess at parts. One that does not repeat alone takes in its neighbours,
+ * further and further out, until it does; parts whose tracks may meet are tried as one. */
+#include "analysis/ash.h"
+
+#include "analysis/apgcode.h"
+#include "analysis/separate.h"
+
+enum { FIRST_REACH = 4, REACH_FACTOR = 4, SIFTING_REACH = 16 };
+
+void lb_ash_release(lb_ash *ash) {
+    for (size_t i = 0; i < ash->count; i++) lb_part_release(&ash->items[i]);
+    free(ash->items);
+    *ash = (lb_ash){0};
+}
+
+/* A part that another has taken in stays in the array, empty, until the next compaction. */
+static bool is_gone(const lb_part *part) { return part->shape.count == 0; }
+
+static void compact(lb_ash *ash) {
+    size_t kept = 0;
+    for (size_t i = 0; i < ash->count; i++)
+        if (!is_gone(&ash->items[i])) ash->items[kept++] = ash->items[i];
+    ash->count = kept;
+}
+
+static lb_status start_from_clusters(const lb_shape *shape, lb_ash *ash) {
+    LB_SCOPED_SHAPES clusters = {0};
+    LB_TRY(lb_shape_clusters(shape, &clusters));
+    LB_TRY(LB_RESERVE(ash, clusters.count));
+    for (size_t i = 0; i < clusters.count; i++) {
+        lb_part *part = &ash->items[ash->count++];
+        *part = (lb_part){.track = lb_track_still(lb_shape_bounds(&clusters.items[i]))};
+        lb_shape_swap(&part->shape, &clusters.items[i]);
+    }
+    return LB_OK;
+}
+
+static lb_status gather_near(const lb_ash *ash, const lb_track *centre, int64_t reach,
+                             lb_shape *shape, bool *is_all) {
+    shape->count = 0;
+    *is_all = true;
+    for (size_t i = 0; i < ash->count; i++) {
+        const lb_part *other = &ash->items[i];
+        if (is_gone(other)) continue;
+        if (lb_tracks_near(centre, &other->track, reach))
+            LB_TRY(lb_shape_append(shape, &other->shape, (lb_point){0, 0}));
+        else
+            *is_all = false;
+    }
+    return LB_OK;
+}
+
+/* Gives `part` a cycle, with the help of what lies within `max_reach`, or else changes nothing. */
+static lb_status find_support(lb_lab *lab, lb_ash *ash, lb_part *part, int64_t span,
+                              int64_t max_reach) {
+    LB_TRY(lb_lab_poll(lab));
+    LB_TRY(lb_part_examine(lab, part, span));
+    LB_SCOPED(lb_part_release) lb_part wider = {0};
+    size_t tried = part->shape.count;
+    bool is_all = false;
+    for (int64_t reach = FIRST_REACH; !part->cycle.period && !is_all && reach <= max_reach;
+         reach *= REACH_FACTOR) {
+        LB_TRY(gather_near(ash, &part->track, reach, &wider.shape, &is_all));
+        if (wider.shape.count == tried) continue;
+        tried = wider.shape.count;
+        lb_shape_sort(&wider.shape);
+        LB_TRY(lb_part_examine(lab, &wider, span));
+        if (!wider.cycle.period) continue;
+        for (size_t i = 0; i < ash->count; i++)
+            if (lb_tracks_near(&part->track, &ash->items[i].track, reach))
+                lb_part_release(&ash->items[i]);
+        *part = wider;
+        wider.shape = (lb_shape){0};
+    }
+    return LB_OK;
+}
+
+static int leftmost_first(const void *left, const void *right) {
+    const lb_part *a = left, *b = right;
+    if (a->track.low[0] != b->track.low[0]) return a->track.low[0] < b->track.low[0] ? -1 : 1;
+    return lb_point_precedes(a->shape.items[0], b->shape.items[0]) ? -1 : 1;
+}
+
+static lb_status link_meetings(lb_lab *lab, const lb_ash *ash, lb_link *links) {
+    for (size_t i = 0; i < ash->count; i++) {
+        const lb_track *track = &ash->items[i].track;
+        bool moves = lb_track_moves(track);
+        if (moves) LB_TRY(lb_lab_poll(lab));
+        for (size_t j = moves ? 0 : i + 1; j < ash->count; j++) {
+            const lb_track *other = &ash->items[j].track;
+            if (!moves && other->low[0] > track->high[0] + LB_INFLUENCE) break;
+            if (lb_tracks_may_meet(track, other)) lb_links_join(links, (lb_link)i, (lb_link)j);
+        }
+    }
+    return LB_OK;
+}
+
+/* Merged parts are left without a cycle. */
+static lb_status merge_meetings(lb_lab *lab, lb_ash *ash, bool *merged) {
+    compact(ash);
+    *merged = false;
+    if (ash->count < 2) return LB_OK;
+    qsort(ash->items, ash->count, sizeof *ash->items, leftmost_first);
+    LB_SCOPED(lb_free_pointer) lb_link *links = lb_links_create(ash->count);
+    if (!links) return LB_ERROR_MEMORY;
+    LB_TRY(link_meetings(lab, ash, links));
+    for (size_t i = 0; i < ash->count; i++) {
+        lb_part *part = &ash->items[i], *into = &ash->items[lb_links_root(links, (lb_link)i)];
+        if (into == part) continue;
+        LB_TRY(lb_shape_append(&into->shape, &part->shape, (lb_point){0, 0}));
+        lb_part_release(part);
+        into->cycle = (lb_cycle){0};
+        *merged = true;
+    }
+    for (size_t i = 0; i < ash->count; i++)
+        if (!ash->items[i].cycle.period) lb_shape_sort(&ash->items[i].shape);
+    return LB_OK;
+}
+
+lb_status lb_ash_resolve(lb_lab *lab, const lb_shape *shape, int64_t span, lb_ash *ash,
+                         bool *settled) {
+    *settled = false;
+    LB_TRY(start_from_clusters(shape, ash));
+    for (bool merged = true; merged;) {
+        for (size_t i = 0; i < ash->count; i++) {
+            lb_part *part = &ash->items[i];
+            if (is_gone(part) || part->cycle.period) continue;
+            LB_TRY(find_support(lab, ash, part, span, INT64_MAX / REACH_FACTOR));
+            if (!part->cycle.period) return LB_OK;
+        }
+        LB_TRY(merge_meetings(lab, ash, &merged));
+    }
+    *settled = true;
+    return LB_OK;
+}
+
+lb_status lb_ash_sift(lb_lab *lab, const lb_shape *shape, int64_t span, lb_ash *ash) {
+    LB_TRY(start_from_clusters(shape, ash));
+    for (size_t i = 0; i < ash->count; i++)
+        if (!is_gone(&ash->items[i]))
+            LB_TRY(find_support(lab, ash, &ash->items[i], span, SIFTING_REACH));
+    compact(ash);
+    return LB_OK;
+}
+
+int64_t lb_common_period(int64_t a, int64_t b) {
+    if (a == 0 || b == 0) return 0;
+    lb_u128 common = (lb_u128)(a / lb_gcd(a, b)) * (lb_u128)b;
+    return common > (lb_u128)1 << 53 ? 0 : (int64_t)common;
+}
+
+bool lb_ash_cycle(const lb_ash *ash, lb_cycle *whole) {
+    int64_t periods[2] = {1, 1}; /* of what stands still, and of what moves */
+    bool in_step = true, any_still = ash->count == 0;
+    for (size_t i = 0; i < ash->count; i++) {
+        const lb_part *part = &ash->items[i];
+        const double *velocity = part->track.velocity, *first = ash->items[0].track.velocity;
+        bool moves = lb_track_moves(&part->track);
+        periods[moves] = lb_common_period(periods[moves], part->cycle.period);
+        any_still |= !moves;
+        in_step &= part->cycle.period && velocity[0] == first[0] && velocity[1] == first[1];
+    }
+    *whole = (lb_cycle){periods[!any_still], {0, 0}};
+    if (in_step && !any_still) {
+        lb_cycle first = ash->items[0].cycle;
+        int64_t cycles = whole->period / first.period;
+        whole->offset = (lb_point){cycles * first.offset.x, cycles * first.offset.y};
+    }
+    return in_step;
+}
+
+lb_status lb_ash_project(lb_lab *lab, const lb_ash *ash, int64_t generations, lb_shape *shape) {
+    LB_SCOPED_SHAPE phase = {0};
+    shape->count = 0;
+    for (size_t i = 0; i < ash->count; i++) {
+        lb_cycle cycle = ash->items[i].cycle;
+        int64_t cycles = lb_floor_div(generations, cycle.period);
+        LB_TRY(lb_shape_copy(&phase, &ash->items[i].shape));
+        LB_TRY(lb_evolve(lab, &phase, lb_floor_mod(generations, cycle.period)));
+        LB_TRY(lb_shape_append(shape, &phase,
+                               (lb_point){cycles * cycle.offset.x, cycles * cycle.offset.y}));
+    }
+    lb_shape_sort(shape);
+    return LB_OK;
+}
+
+static lb_status count_object(const lb_law *law, const lb_shape *object, lb_cycle cycle,
+                              lb_tally *tally) {
+    LB_SCOPED(lb_free_pointer) char *code = NULL;
+    LB_TRY(lb_apgcode_encode(law, object, cycle, &code));
+    return lb_tally_add(tally, code, 1, 0);
+}
+
+static lb_status count_part(const lb_law *law, const lb_part *part, lb_tally *tally) {
+    if (part->cycle.period == 0) return lb_tally_add(tally, "zz_GRID", 1, 0);
+    if (!lb_is_steppable(&part->shape, part->cycle.period))
+        return count_object(law, &part->shape, part->cycle, tally);
+    LB_SCOPED_SHAPES objects = {0};
+    LB_TRY(lb_separate(law, &part->shape, part->cycle.period, &objects));
+    for (size_t i = 0; i < objects.count; i++)
+        LB_TRY(count_object(law, &objects.items[i], part->cycle, tally));
+    return LB_OK;
+}
+
+lb_status lb_ash_count(lb_lab *lab, const lb_ash *ash, lb_tally *tally) {
+    for (size_t i = 0; i < ash->count; i++) {
+        LB_TRY(lb_lab_poll(lab));
+        LB_TRY(count_part(&lab->law, &ash->items[i], tally));
+    }
+    return LB_OK;
+}

@@ -1,0 +1,70 @@
+#include "analysis/census/plan.h"
+
+#include <inttypes.h>
+
+#include "analysis/census/arena.h"
+#include "base/sized.h"
+#include "pattern/soup.h"
+
+enum {
+    DEFAULT_SOUPS = 10000,
+    DEFAULT_GRID_SOUPS = 1000,
+    DEFAULT_GRID_CELLS = 1 << 24, /* in all the soups, if that makes them fewer */
+    DEFAULT_MAX_POPULATION = 20000
+};
+
+static lb_status fill_defaults(lb_census_plan *plan, lb_error *error) {
+    lb_census_options *options = &plan->options;
+    if (!(options->density >= 0 && options->density <= 1))
+        return lb_fail(error, LB_ERROR_ARGUMENT, "density must be from 0 to 1");
+    if (options->density == 0) options->density = 0.5;
+    if (options->max_population == 0) options->max_population = DEFAULT_MAX_POPULATION;
+    int64_t on_grid = lb_clamp(DEFAULT_GRID_CELLS / (plan->area.width * plan->area.height), 1,
+                               DEFAULT_GRID_SOUPS);
+    if (options->soups == 0) options->soups = plan->on_plane ? DEFAULT_SOUPS : (uint64_t)on_grid;
+    if (options->soups > INT64_MAX || options->first_soup > INT64_MAX - options->soups)
+        return lb_fail(error, LB_ERROR_LIMIT, "soups are numbered up to 2^63");
+    return LB_OK;
+}
+
+lb_status lb_census_plan_make(const lb_census_options *options, lb_census_plan *plan,
+                              lb_error *error) {
+    const lb_pattern empty = {.positioned = true, .rule = lb_rule_life()};
+    lb_universe_options universe;
+    LB_TRY(lb_sized_read(&plan->options, sizeof plan->options, options, error));
+    LB_TRY(lb_sized_read(&universe, sizeof universe, plan->options.universe, error));
+    if (universe.x || universe.y)
+        return lb_fail(error, LB_ERROR_ARGUMENT, "a census places its soups itself");
+    LB_TRY(lb_setup_resolve(&empty, &universe, &plan->setup, error));
+
+    const lb_topology *topology = &plan->setup.config.topology;
+    const lb_topology square = {.width = LB_PATCH_SIDE, .height = LB_PATCH_SIDE};
+    plan->on_plane = topology->border == LB_BORDER_NONE;
+    if (!plan->on_plane && !lb_topology_is_finite(topology))
+        return lb_fail(error, LB_ERROR_UNSUPPORTED,
+                       "a census runs on the plane or a finite grid, not a strip or a tube");
+    plan->area = lb_topology_grid(plan->on_plane ? &square : topology);
+    return fill_defaults(plan, error);
+}
+
+/* Users keep seeds and numbers, so this never changes. */
+lb_status lb_census_plan_soup(const lb_census_plan *plan, uint64_t index, lb_cells *cells,
+                              lb_error *error) {
+    uint64_t seed = lb_mix64(lb_mix64(plan->options.seed) + index);
+    return lb_soup_create(plan->area, plan->options.density, seed, cells, error);
+}
+
+lb_status lb_census_soup(const lb_census_options *options, lb_universe **universe,
+                         lb_error *error) {
+    lb_census_plan plan;
+    *universe = NULL;
+    LB_TRY(lb_census_plan_make(options, &plan, error));
+    char name[96];
+    snprintf(name, sizeof name, "Soup %" PRIu64 " of seed %" PRIu64, plan.options.first_soup,
+             plan.options.seed);
+    const lb_pattern heading = {.name = name};
+    LB_TRY(lb_census_plan_soup(&plan, plan.options.first_soup, &plan.setup.cells, error));
+    lb_status status = lb_universe_start(&heading, &plan.setup, universe, error);
+    lb_cells_release(&plan.setup.cells);
+    return status;
+}

@@ -1,0 +1,134 @@
+#include "analysis/census/worker.h"
+
+#include "analysis/apgcode.h"
+#include "analysis/fate.h"
+
+lb_status lb_worker_init(lb_worker *worker, const lb_census_plan *plan, int team_size,
+                         lb_error *error) {
+    lb_engine_config config = plan->setup.config;
+    config.max_memory /= (uint64_t)team_size;
+    if (team_size > 1 || plan->on_plane) config.threads = 1;
+    /* A byte a cell is no way to follow a glider for thousands of generations. */
+    bool scalar = plan->setup.create == lb_reference_create;
+    lb_engine_create_fn *create = scalar && plan->on_plane ? lb_sparse_create : plan->setup.create;
+    LB_TRY(lb_lab_init(&worker->lab, &config, create, plan->options.generations, error));
+    lb_lab_limit_population(&worker->lab, plan->options.max_population);
+    worker->plan = plan;
+    worker->first_unsettled_soup = UINT64_MAX;
+    worker->longest.generations = -1;
+    if (!plan->on_plane) return LB_OK;
+    const lb_census_kernels *kernels =
+        scalar ? &lb_census_kernels_scalar : lb_census_kernels_for(config.isa);
+    worker->fast_path = lb_fast_path_create(&worker->lab, kernels, &worker->objects);
+    return worker->fast_path ? LB_OK : lb_fail_memory(error);
+}
+
+void lb_worker_release(lb_worker *worker) {
+    free(worker->fast_path);
+    lb_tally_release(&worker->objects);
+}
+
+static lb_status find_fate(lb_worker *worker, uint64_t soup, unsigned questions, lb_fate *fate) {
+    LB_SCOPED(lb_cells_release) lb_cells cells = {0};
+    LB_TRY(lb_census_plan_soup(worker->plan, soup, &cells, &worker->lab.error));
+    return lb_find_fate(&worker->lab, &cells, false, questions, fate);
+}
+
+static bool outlives(lb_lifespan a, lb_lifespan b) {
+    return a.generations > b.generations || (a.generations == b.generations && a.soup < b.soup);
+}
+
+/* Finds the lifespan of the likeliest contender, and drops all that cannot win any more. */
+static lb_status judge_favourite(lb_worker *worker) {
+    lb_lifespan *contenders = worker->contenders, *favourite = contenders;
+    for (size_t i = 1; i < worker->contender_count; i++)
+        if (outlives(contenders[i], *favourite)) favourite = &contenders[i];
+    if (outlives(*favourite, worker->longest)) {
+        LB_SCOPED_FATE fate = {0};
+        LB_TRY(find_fate(worker, favourite->soup, LB_ASK_LIFESPAN, &fate));
+        favourite->generations = fate.info.lifespan;
+        if (outlives(*favourite, worker->longest)) worker->longest = *favourite;
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < worker->contender_count; i++)
+        if (outlives(contenders[i], worker->longest)) contenders[kept++] = contenders[i];
+    worker->contender_count = kept;
+    return LB_OK;
+}
+
+static lb_status make_room_for_contender(lb_worker *worker) {
+    return worker->contender_count == LB_MOST_CONTENDERS ? judge_favourite(worker) : LB_OK;
+}
+
+static void contend(lb_worker *worker, lb_lifespan at_most) {
+    if (outlives(at_most, worker->longest)) worker->contenders[worker->contender_count++] = at_most;
+}
+
+static void count_unsettled(lb_worker *worker, uint64_t count, uint64_t first) {
+    worker->unsettled_soups += count;
+    if (first < worker->first_unsettled_soup) worker->first_unsettled_soup = first;
+}
+
+static lb_status run_slowly(lb_worker *worker, uint64_t soup) {
+    LB_SCOPED_FATE fate = {0};
+    LB_TRY(find_fate(worker, soup, LB_ASK_OBJECTS | LB_ASK_GROWTH, &fate));
+    if (fate.info.kind == LB_KIND_UNSETTLED) {
+        count_unsettled(worker, 1, soup);
+    } else if (fate.info.kind == LB_KIND_GROWS) {
+        lb_growth_code code = lb_apgcode_for_growth(&worker->lab.law, &fate.info);
+        LB_TRY(lb_tally_add(&worker->objects, code.text, 1, soup));
+        worker->growing_soups++;
+    } else {
+        if (fate.info.population > worker->lab.max_listed)
+            return lb_fail(&worker->lab.error, LB_ERROR_MEMORY, "out of memory for so much ash");
+        LB_TRY(lb_tally_merge(&worker->objects, &fate.objects, soup));
+        worker->ash_population += (uint64_t)fate.info.population;
+        contend(worker, (lb_lifespan){soup, fate.info.generation});
+    }
+    return LB_OK;
+}
+
+static lb_status run_quickly(lb_worker *worker, uint64_t soup) {
+    LB_SCOPED(lb_cells_release) lb_cells cells = {0};
+    uint64_t rows[LB_PATCH_SIDE];
+    LB_TRY(lb_census_plan_soup(worker->plan, soup, &cells, &worker->lab.error));
+    LB_TRY(lb_cells_read(&cells, worker->plan->area, rows, 1, &worker->lab.error));
+    lb_patch patch;
+    for (int y = 0; y < LB_PATCH_SIDE; y++) patch.rows[y] = (uint16_t)rows[y];
+
+    lb_verdict verdict;
+    int64_t settled_by;
+    LB_TRY(lb_fast_path_run(worker->fast_path, &patch, soup, &verdict, &settled_by));
+    if (verdict == LB_SOUP_SETTLED) contend(worker, (lb_lifespan){soup, settled_by});
+    if (verdict == LB_SOUP_TOO_POPULOUS) count_unsettled(worker, 1, soup);
+    return verdict == LB_SOUP_UNDECIDED ? run_slowly(worker, soup) : LB_OK;
+}
+
+lb_status lb_worker_run(lb_worker *worker, uint64_t soup) {
+    LB_TRY(lb_lab_poll(&worker->lab));
+    LB_TRY(make_room_for_contender(worker));
+    LB_TRY(worker->fast_path ? run_quickly(worker, soup) : run_slowly(worker, soup));
+    worker->soups++;
+    return LB_OK;
+}
+
+lb_status lb_worker_merge(lb_worker *worker, const lb_worker *other) {
+    LB_TRY(lb_tally_merge(&worker->objects, &other->objects, UINT64_MAX));
+    worker->soups += other->soups;
+    worker->growing_soups += other->growing_soups;
+    worker->ash_population += other->ash_population;
+    count_unsettled(worker, other->unsettled_soups, other->first_unsettled_soup);
+    if (outlives(other->longest, worker->longest)) worker->longest = other->longest;
+    return LB_OK;
+}
+
+lb_status lb_worker_find_longest(lb_worker *worker, const lb_worker *others, size_t other_count) {
+    for (const lb_worker *other = others; other < others + other_count; other++) {
+        for (size_t i = 0; i < other->contender_count; i++) {
+            LB_TRY(make_room_for_contender(worker));
+            contend(worker, other->contenders[i]);
+        }
+    }
+    while (worker->contender_count > 0) LB_TRY(judge_favourite(worker));
+    return LB_OK;
+}

@@ -1,0 +1,42 @@
+/* One thread's share of a census. */
+#ifndef LB_ANALYSIS_CENSUS_WORKER_H
+#define LB_ANALYSIS_CENSUS_WORKER_H
+
+#include "analysis/census/fast_path.h"
+#include "analysis/census/plan.h"
+
+typedef struct lb_lifespan {
+    uint64_t soup;
+    int64_t generations;
+} lb_lifespan;
+
+enum { LB_MOST_CONTENDERS = 64 };
+
+typedef struct lb_worker {
+    const lb_census_plan *plan;
+    lb_lab lab;
+    lb_fast_path *fast_path; /* NULL on a grid */
+    lb_tally objects;
+    uint64_t soups, growing_soups, unsettled_soups, first_unsettled_soup;
+    uint64_t ash_population;
+
+    /* An exact lifespan is costly, so soups wait with an upper bound until it is needed. */
+    lb_lifespan longest, contenders[LB_MOST_CONTENDERS];
+    size_t contender_count;
+} lb_worker;
+
+/* One of `team_size` workers. `worker` is zeroed, and must be released even if this fails. */
+lb_status lb_worker_init(lb_worker *worker, const lb_census_plan *plan, int team_size,
+                         lb_error *error);
+void lb_worker_release(lb_worker *worker);
+
+/* The errors of these three are in the worker's lab. A soup that is cancelled is not counted. */
+lb_status lb_worker_run(lb_worker *worker, uint64_t soup);
+
+/* Adds the counts of `other`. */
+lb_status lb_worker_merge(lb_worker *worker, const lb_worker *other);
+
+/* Makes `longest` the longest-lived soup of all that a team has run. */
+lb_status lb_worker_find_longest(lb_worker *worker, const lb_worker *others, size_t other_count);
+
+#endif

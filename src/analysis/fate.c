@@ -1,0 +1,190 @@
+/* A pattern is run to checkpoints ever further apart, until one proves to be settled. The lifespan
+ * is then found by bisection. */
+#include "analysis/fate.h"
+
+#include "analysis/apgcode.h"
+#include "analysis/ash.h"
+#include "analysis/growth.h"
+#include "analysis/unfold.h"
+
+enum {
+    FIRST_SPAN = 64,
+    FIRST_GROWTH_CHECK = 200,
+    LONGEST_GRID_OBJECT = 1 << 12 /* period */
+};
+
+typedef struct inquiry {
+    lb_lab *lab;
+    const lb_cells *cells;
+    bool odd;
+    unsigned questions;
+    lb_fate *fate;
+} inquiry;
+
+void lb_fate_release(lb_fate *fate) {
+    free(fate->code);
+    lb_tally_release(&fate->objects);
+}
+
+static lb_status start_over(const inquiry *asked, lb_run *run) {
+    return lb_run_start(run, asked->lab, asked->cells, asked->odd);
+}
+
+static lb_status note_generation(const lb_run *run, lb_analysis_info *info) {
+    lb_reading now;
+    LB_TRY(lb_run_read(run, LB_SUMMARY_POPULATION, &now));
+    info->generation = run->generation;
+    info->population = now.population;
+    double fraction = (double)run->generation / (double)run->lab->budget;
+    if (fraction > run->lab->fraction) run->lab->fraction = fraction;
+    return LB_OK;
+}
+
+/* `info` is at the lifespan if that was asked for. */
+static void classify(const inquiry *asked, lb_cycle cycle, bool in_step, bool dead) {
+    lb_analysis_info *info = &asked->fate->info;
+    bool exact = asked->questions & LB_ASK_LIFESPAN;
+    info->lifespan = exact ? info->generation : 0;
+    if (dead) {
+        info->kind = LB_KIND_DIES;
+        return;
+    }
+    info->period = cycle.period;
+    info->dx = cycle.offset.x;
+    info->dy = cycle.offset.y;
+    info->kind = !exact || !in_step || info->lifespan > 0 ? LB_KIND_STABILIZES
+                 : lb_cycle_moves(cycle)                  ? LB_KIND_SPACESHIP
+                 : cycle.period == 1                      ? LB_KIND_STILL_LIFE
+                                                          : LB_KIND_OSCILLATOR;
+}
+
+static lb_status name_objects(const inquiry *asked, const lb_shape *shape, const lb_ash *ash) {
+    lb_fate *fate = asked->fate;
+    LB_TRY(lb_ash_count(asked->lab, ash, &fate->objects));
+    lb_cycle whole;
+    if (fate->info.kind == LB_KIND_STABILIZES || !lb_ash_cycle(ash, &whole)) return LB_OK;
+    if (whole.period == 0 || whole.period != fate->info.period) return LB_OK;
+    return lb_apgcode_encode(&asked->lab->law, shape, whole, &fate->code);
+}
+
+/* ---- The plane ---- */
+
+/* Whether the run's cells are those of the ash, which is generation `settled`, run backwards. */
+static lb_status matches_ash(const lb_run *run, const lb_ash *ash, int64_t settled, bool *matches) {
+    LB_SCOPED_SHAPE cells = {0};
+    LB_SCOPED_SHAPE projected = {0};
+    LB_TRY(lb_run_cells(run, &cells));
+    LB_TRY(lb_ash_project(run->lab, ash, run->generation - settled, &projected));
+    projected.phase = cells.phase;
+    lb_point offset;
+    *matches = lb_shape_recurs(&cells, &projected, &offset) && offset.x == 0 && offset.y == 0;
+    return LB_OK;
+}
+
+static lb_status find_lifespan(const inquiry *asked, const lb_ash *ash) {
+    lb_analysis_info *info = &asked->fate->info;
+    const int64_t settled = info->generation;
+    LB_SCOPED_RUN before = {0};
+    LB_SCOPED_RUN probe = {0};
+    bool matches;
+    LB_TRY(start_over(asked, &before));
+    LB_TRY(matches_ash(&before, ash, settled, &matches));
+    if (matches) return note_generation(&before, info);
+    while (before.generation + 1 < info->generation) {
+        LB_TRY(lb_run_fork(&probe, &before));
+        LB_TRY(lb_run_advance(&probe, (info->generation - before.generation) / 2));
+        LB_TRY(matches_ash(&probe, ash, settled, &matches));
+        if (matches)
+            LB_TRY(note_generation(&probe, info));
+        else
+            lb_run_swap(&before, &probe);
+    }
+    return LB_OK;
+}
+
+static lb_status try_settling(const inquiry *asked, const lb_shape *shape, int64_t span) {
+    LB_SCOPED_ASH ash = {0};
+    bool settled;
+    LB_TRY(lb_ash_resolve(asked->lab, shape, span, &ash, &settled));
+    if (!settled) return LB_OK;
+    if (asked->questions & LB_ASK_LIFESPAN && asked->fate->info.generation > 0)
+        LB_TRY(find_lifespan(asked, &ash));
+    lb_cycle whole;
+    bool in_step = lb_ash_cycle(&ash, &whole);
+    classify(asked, whole, in_step, ash.count == 0);
+    return asked->questions & LB_ASK_OBJECTS && ash.count ? name_objects(asked, shape, &ash)
+                                                          : LB_OK;
+}
+
+static lb_status follow_on_plane(const inquiry *asked, lb_run *run) {
+    lb_lab *lab = asked->lab;
+    lb_analysis_info *info = &asked->fate->info;
+    LB_SCOPED_SHAPE shape = {0};
+    int64_t next_growth_check = FIRST_GROWTH_CHECK;
+    for (;;) {
+        LB_TRY(note_generation(run, info));
+        if (info->population > lab->max_population) return LB_OK;
+        int64_t now = run->generation, stride = lb_max(FIRST_SPAN, now / 2);
+        bool last = now == lab->budget;
+        LB_TRY(lb_run_cells(run, &shape));
+        LB_TRY(try_settling(asked, &shape, last ? now : lb_min(stride, lab->budget)));
+        if (info->kind != LB_KIND_UNSETTLED) return LB_OK;
+        if (asked->questions & LB_ASK_GROWTH && (last || now >= next_growth_check))
+            LB_TRY(lb_find_growth(lab, &shape, now, info, &next_growth_check));
+        if (last || info->kind != LB_KIND_UNSETTLED) return LB_OK;
+        LB_TRY(lb_run_advance(run, lb_min(stride, lab->budget - now)));
+    }
+}
+
+/* ---- Universes with edges ---- */
+
+static lb_status name_grid_objects(const inquiry *asked, const lb_run *run) {
+    lb_lab *lab = asked->lab;
+    const lb_analysis_info *info = &asked->fate->info;
+    /* A finite grid runs B0 literally, so there is no background for objects to stand out from. */
+    if (lb_rule_next(&lab->config.rule, 0) && lb_topology_is_finite(&lab->config.topology))
+        return LB_OK;
+    if (info->population > lab->max_listed) return LB_OK;
+    LB_SCOPED_SHAPE shape = {0};
+    LB_SCOPED_ASH ash = {0};
+    LB_TRY(lb_run_cells(run, &shape));
+    LB_TRY(lb_unfold(&lab->config.topology, &shape));
+    lb_topology topology = lab->config.topology;
+    lab->config.topology = (lb_topology){0};
+    lb_status status = lb_ash_sift(lab, &shape, lb_min(info->period, LONGEST_GRID_OBJECT), &ash);
+    lab->config.topology = topology;
+    return status == LB_OK ? name_objects(asked, &shape, &ash) : status;
+}
+
+static lb_status follow_on_grid(const inquiry *asked, lb_run *run) {
+    lb_lab *lab = asked->lab;
+    lb_analysis_info *info = &asked->fate->info;
+    bool finite = lb_topology_is_finite(&lab->config.topology);
+    lb_cycle cycle = {0};
+    while (cycle.period == 0) {
+        if (info->generation == lab->budget) return LB_OK;
+        LB_TRY(note_generation(run, info));
+        if (!finite && info->population > lab->max_population) return LB_OK;
+        int64_t now = run->generation, left = lab->budget - now;
+        int64_t span = left ? lb_min(lb_max(FIRST_SPAN, now), left) : now;
+        LB_TRY(lb_find_cycle(run, span, INT64_MAX, &cycle));
+    }
+    if (asked->questions & LB_ASK_LIFESPAN) {
+        LB_TRY(start_over(asked, run));
+        LB_TRY(lb_enter_cycle(run, cycle.period, info->generation));
+        LB_TRY(note_generation(run, info));
+    }
+    /* Under B0 an empty finite grid fills again. */
+    bool dead = info->population == 0 && (cycle.period == 1 || !finite);
+    classify(asked, cycle, true, dead);
+    return asked->questions & LB_ASK_OBJECTS && !dead ? name_grid_objects(asked, run) : LB_OK;
+}
+
+lb_status lb_find_fate(lb_lab *lab, const lb_cells *cells, bool odd, unsigned questions,
+                       lb_fate *fate) {
+    const inquiry asked = {lab, cells, odd, questions, fate};
+    LB_SCOPED_RUN run = {0};
+    LB_TRY(start_over(&asked, &run));
+    bool on_plane = lab->config.topology.border == LB_BORDER_NONE;
+    return on_plane ? follow_on_plane(&asked, &run) : follow_on_grid(&asked, &run);
+}

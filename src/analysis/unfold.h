@@ -1,0 +1,11 @@
+#ifndef LB_ANALYSIS_UNFOLD_H
+#define LB_ANALYSIS_UNFOLD_H
+
+#include "analysis/shape.h"
+#include "rule/topology.h"
+
+/* Moves cells across a grid's joined edges, so that objects that straddle one lie whole on the
+ * plane. */
+lb_status lb_unfold(const lb_topology *topology, lb_shape *shape);
+
+#endif
