@@ -8,6 +8,7 @@
 
 #include "kernel/circuit.h"
 #include "kernel/isa.h"
+#include "kernel/lookup_table.h"
 
 enum { LB_TILE_SIDE = 48, LB_TILE_HALO = 8, LB_FRAME_SIDE = 64 };
 
@@ -17,19 +18,29 @@ enum { LB_TILE_SIDE = 48, LB_TILE_HALO = 8, LB_FRAME_SIDE = 64 };
  * each: those whose frames hold some given cells of the middle one. */
 enum { LB_AROUND = 9, LB_AROUND_SELF = 4 };
 
+/* A rule without B0. */
+typedef struct lb_tile_rule {
+    lb_circuit circuit;
+    lb_lookup_table table;
+} lb_tile_rule;
+
 typedef struct lb_tile_job {
-    const lb_circuit *circuits[2]; /* for the first generation and the second, and so on in turn */
-    int generations;               /* 1 to LB_TILE_HALO */
+    const lb_tile_rule *rules[2]; /* for the generations in turn; the same one twice is faster */
+    lb_circuit_kind kind;         /* that covers both */
+    int generations;              /* 1 to LB_TILE_HALO */
 } lb_tile_job;
 
-typedef struct lb_tile_kernels {
-    /* Overwrites `rows` with the future of the middle tile. Returns the reach of the cells in which
-     * that differs from what `rows` held. */
-    unsigned (*step_tile)(const lb_tile_job *job, const uint64_t *const around[LB_AROUND],
-                          uint64_t rows[LB_TILE_SIDE]);
+/* Overwrites `rows` with the future of the middle tile. Returns the reach of the cells in which
+ * that differs from what `rows` held. */
+typedef unsigned lb_tile_step_fn(const lb_tile_job *job, const uint64_t *const around[LB_AROUND],
+                                 uint64_t rows[LB_TILE_SIDE]);
 
-    /* Steps a frame in place. Cells outside `habitable` die in every generation. */
-    void (*step_frame)(const lb_tile_job *job, const uint64_t habitable[LB_FRAME_SIDE],
+typedef struct lb_tile_kernels {
+    lb_tile_step_fn *step_tile[LB_CIRCUIT_TABLE + 1]; /* by the job's kind */
+
+    /* Steps a frame in place, and leaves its halo undefined. `habitable` is NULL, or a frame
+     * outside which cells die in every generation. */
+    void (*step_frame)(const lb_tile_job *job, const uint64_t *habitable,
                        uint64_t frame[LB_FRAME_SIDE]);
 
     /* The reach of the cells in which two tiles differ. */

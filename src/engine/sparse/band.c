@@ -28,15 +28,13 @@ unsigned lb_band_step_tile(const lb_sparse *sparse, const lb_tile_job *job, lb_t
     const lb_band *band = &sparse->band;
     lb_rect own = lb_tile_area(tile);
     lb_rect area = {own.x - LB_TILE_HALO, own.y - LB_TILE_HALO, LB_FRAME_SIDE, LB_FRAME_SIDE};
-    uint64_t frame[LB_FRAME_SIDE] = {0}, inside[LB_FRAME_SIDE], everywhere[LB_FRAME_SIDE];
+    uint64_t frame[LB_FRAME_SIDE] = {0}, inside[LB_FRAME_SIDE];
     mask_band(band, band->across_x ? area.x : area.y, inside);
-    if (band->wraps) {
-        for (int y = 0; y < LB_FRAME_SIDE; y++) everywhere[y] = UINT64_MAX;
+    if (band->wraps)
         read_around_tube(sparse, area, frame);
-    } else {
+    else
         lb_sparse_copy_out(sparse, area, frame, 1);
-    }
-    sparse->kernels->step_frame(job, band->wraps ? everywhere : inside, frame);
+    sparse->kernels->step_frame(job, band->wraps ? NULL : inside, frame);
 
     uint64_t *next = frame + LB_TILE_HALO, *rows = tile->rows[!sparse->phase];
     for (int y = 0; y < LB_TILE_SIDE; y++) next[y] &= inside[LB_TILE_HALO + y] & LB_TILE_COLUMNS;

@@ -15,7 +15,7 @@ static unsigned step_tile(const lb_sparse *sparse, const lb_tile_job *job, lb_ti
     if (lb_band_cuts_frame(&sparse->band, tile)) return lb_band_step_tile(sparse, job, tile);
     const uint64_t *around[LB_AROUND];
     for (int i = 0; i < LB_AROUND; i++) around[i] = tiles[tile->around[i]].rows[sparse->phase];
-    return sparse->kernels->step_tile(job, around, tile->rows[!sparse->phase]);
+    return sparse->kernels->step_tile[job->kind](job, around, tile->rows[!sparse->phase]);
 }
 
 bool lb_sparse_wake(lb_sparse *sparse, lb_tile_id id, unsigned reach, lb_tile_state state) {
@@ -62,7 +62,9 @@ static void step_together(lb_sparse *sparse, const lb_tile_job *job, const lb_ti
 }
 
 bool lb_sparse_step(lb_sparse *sparse, size_t first, size_t count) {
-    lb_tile_job job = {{&sparse->circuits[sparse->parity], &sparse->circuits[!sparse->parity]},
+    lb_tile_job job = {{&sparse->rules[sparse->parity % sparse->rule_count],
+                        &sparse->rules[!sparse->parity % sparse->rule_count]},
+                       sparse->kind,
                        sparse->stride};
     uint16_t reaches[TEAM_BATCH];
     bool woke_all = true;

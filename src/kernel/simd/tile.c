@@ -1,92 +1,38 @@
-/* While it is stepped, a frame is interleaved: lane i of vector j holds row i * FRAME_VECS + j. The
- * rows above and below a vector are then simply the vectors beside it, and lanes move only at the
- * two ends. With AVX-512 a frame is eight registers, which it does not leave between generations.
+/* A frame is stepped in one of two ways.
+ *
+ * Whole: it is interleaved, so that lane i of vector j holds row i * FRAME_VECS + j. The rows above
+ * and below a vector are then simply the vectors beside it, and lanes move only at the two ends.
+ * With AVX-512 a frame is eight registers, which it does not leave between generations.
+ *
+ * By rows: it stays in order, and each generation visits only the vectors near a row that the last
+ * one changed. That wins where vectors are narrow and the frame nearly empty, or the rule is dear.
  */
 #include "kernel/tile.h"
 
 #include "kernel/adder.h"
+#include "kernel/lookup.h"
+#include "kernel/rows.h"
 
 enum {
     FRAME_VECS = LB_FRAME_SIDE / VEC_WORDS,
     TILE_VECS = LB_TILE_SIDE / VEC_WORDS,
-    HALO_VECS = LB_TILE_HALO / VEC_WORDS
+    HALO_VECS = LB_TILE_HALO / VEC_WORDS,
+    SQUARES = FRAME_VECS / VEC_WORDS
 };
 
-#define UNROLL _Pragma("GCC unroll 8")
-
-#ifdef __clang__
-#define SHUFFLE(a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
-#else
-#define SHUFFLE(a, b, ...) __builtin_shuffle(a, b, (vec){__VA_ARGS__})
-#endif
-
-#if VEC_WORDS == 8
-#define ZIP_LOW 0, 8, 1, 9, 2, 10, 3, 11
-#define ZIP_HIGH 4, 12, 5, 13, 6, 14, 7, 15
-#define PREVIOUS_LANE 7, 0, 1, 2, 3, 4, 5, 6
-#define NEXT_LANE 1, 2, 3, 4, 5, 6, 7, 0
-#elif VEC_WORDS == 4
-#define ZIP_LOW 0, 4, 1, 5
-#define ZIP_HIGH 2, 6, 3, 7
-#define PREVIOUS_LANE 3, 0, 1, 2
-#define NEXT_LANE 1, 2, 3, 0
-#elif VEC_WORDS == 2
-#define ZIP_LOW 0, 2
-#define ZIP_HIGH 1, 3
-#define PREVIOUS_LANE 1, 0
-#define NEXT_LANE 1, 0
-#else
-#define ZIP_LOW 0
-#define ZIP_HIGH 1
-#define PREVIOUS_LANE 0
-#define NEXT_LANE 0
-#endif
-
-/* Transposes a square of words, whose vectors lie `from_step` and `to_step` apart. */
-VEC_INLINE void transpose(const vec *from, size_t from_step, vec *to, size_t to_step) {
-    vec square[VEC_WORDS], zipped[VEC_WORDS];
-    UNROLL
-    for (size_t i = 0; i < VEC_WORDS; i++) square[i] = from[i * from_step];
-    UNROLL
-    for (int round = 0; round < __builtin_ctz(VEC_WORDS); round++) {
-        UNROLL
-        for (size_t i = 0; i < VEC_WORDS; i++) {
-            vec a = square[i / 2], b = square[(i + VEC_WORDS) / 2];
-            zipped[i] = i % 2 ? SHUFFLE(a, b, ZIP_HIGH) : SHUFFLE(a, b, ZIP_LOW);
-        }
-        UNROLL
-        for (size_t i = 0; i < VEC_WORDS; i++) square[i] = zipped[i];
-    }
-    UNROLL
-    for (size_t i = 0; i < VEC_WORDS; i++) to[i * to_step] = square[i];
-}
-
-enum { SQUARES = FRAME_VECS / VEC_WORDS };
-
-VEC_INLINE void interleave(const vec *rows, vec *frame) {
-    UNROLL
-    for (size_t i = 0; i < SQUARES; i++) transpose(rows + i, SQUARES, frame + i * VEC_WORDS, 1);
-}
-
-VEC_INLINE void deinterleave(const vec *frame, vec *rows) {
-    UNROLL
-    for (size_t i = 0; i < SQUARES; i++) transpose(frame + i * VEC_WORDS, 1, rows + i, SQUARES);
-}
-
-VEC_INLINE vec above_first(vec last) { return SHUFFLE(last, last, PREVIOUS_LANE); }
-VEC_INLINE vec below_last(vec first) { return SHUFFLE(first, first, NEXT_LANE); }
-
 VEC_INLINE line_sum sum_row(vec row) { return add_line(row << 1, row, row >> 1); }
+
+/* ---- Whole ---- */
 
 /* One generation of a rule that only counts. `circuit` is NULL for B3/S23. */
 VEC_INLINE void count_generation(const lb_circuit *circuit, vec *frame) {
     line_sum first = sum_row(frame[0]), last = sum_row(frame[FRAME_VECS - 1]);
-    line_sum above = {above_first(last.ones), above_first(last.twos)}, upper = first;
+    line_sum above = {vec_previous_words(last.ones), vec_previous_words(last.twos)}, upper = first;
     UNROLL
     for (size_t i = 0; i < FRAME_VECS; i += 2) {
         bool at_end = i + 2 == FRAME_VECS;
         line_sum lower = at_end ? last : sum_row(frame[i + 1]);
-        line_sum below = at_end ? (line_sum){below_last(first.ones), below_last(first.twos)}
+        line_sum below = at_end ? (line_sum){vec_next_words(first.ones), vec_next_words(first.twos)}
                                 : sum_row(frame[i + 2]);
         if (circuit) {
             frame[i] = life_like_next(circuit, above, upper, lower, frame[i]);
@@ -101,25 +47,69 @@ VEC_INLINE void count_generation(const lb_circuit *circuit, vec *frame) {
     }
 }
 
-static void table_generation(const lb_circuit *circuit, vec *frame) {
-    vec above = above_first(frame[FRAME_VECS - 1]), after_last = below_last(frame[0]);
-    for (size_t i = 0; i < FRAME_VECS; i++) {
-        vec row = frame[i], below = i + 1 < FRAME_VECS ? frame[i + 1] : after_last;
-        const vec block[9] = {above << 1, above,      above >> 1, row << 1,  row,
-                              row >> 1,   below << 1, below,      below >> 1};
-        frame[i] = table_next(circuit, block);
-        above = row;
+VEC_INLINE void step_whole(const lb_tile_job *job, lb_circuit_kind kind, vec *rows) {
+    vec frame[FRAME_VECS];
+    UNROLL
+    for (size_t i = 0; i < SQUARES; i++)
+        rows_transpose(rows + i, SQUARES, frame + i * VEC_WORDS, 1);
+    for (int i = 0; i < job->generations; i++) {
+        if (kind == LB_CIRCUIT_LIFE)
+            count_generation(NULL, frame);
+        else
+            count_generation(&job->rules[i % 2]->circuit, frame);
     }
+    UNROLL
+    for (size_t i = 0; i < SQUARES; i++)
+        rows_transpose(frame + i * VEC_WORDS, 1, rows + i, SQUARES);
 }
 
-static void any_generation(const lb_circuit *restrict circuit, vec *restrict frame) {
-    if (circuit->kind == LB_CIRCUIT_LIFE)
-        count_generation(NULL, frame);
-    else if (circuit->kind == LB_CIRCUIT_LIFE_LIKE)
-        count_generation(circuit, frame);
-    else
-        table_generation(circuit, frame);
+/* ---- By rows ---- */
+
+VEC_INLINE uint64_t occupied_rows(const vec *rows) {
+    uint64_t occupied = 0;
+    UNROLL
+    for (size_t i = 0; i < FRAME_VECS; i++) occupied |= rows_occupied(rows[i]) << i * VEC_WORDS;
+    return occupied;
 }
+
+VEC_INLINE vec next_rows(const lb_tile_rule *rule, lb_circuit_kind kind, const vec *at) {
+    vec above = rows_above(at[-1], *at), below = rows_below(*at, at[1]);
+    if (kind == LB_CIRCUIT_TABLE) return lookup_next(&rule->table, above, *at, below);
+    line_sum upper = sum_row(above), middle = sum_row(*at), lower = sum_row(below);
+    if (kind == LB_CIRCUIT_LIFE) return life_finish(life_pair(upper, middle), lower, *at);
+    return life_like_next(&rule->circuit, upper, middle, lower, *at);
+}
+
+/* A vector that is skipped did not change in the last generation, so both buffers hold it. While
+ * two rules alternate, only dead cells can be trusted to stay as they are. */
+VEC_INLINE void step_by_rows(const lb_tile_job *job, lb_circuit_kind kind, uint64_t changed,
+                             const uint64_t *habitable, vec *rows) {
+    vec buffers[2][FRAME_VECS + 2], *from = buffers[0] + 1, *to = buffers[1] + 1;
+    from[-1] = from[FRAME_VECS] = to[-1] = to[FRAME_VECS] = (vec){0};
+    UNROLL
+    for (size_t i = 0; i < FRAME_VECS; i++) from[i] = to[i] = rows[i];
+    vec restless = vec_splat(job->rules[0] == job->rules[1] ? 0 : UINT64_MAX);
+    for (int done = 0; done < job->generations; done++) {
+        int margin = LB_TILE_HALO + 1 + done - job->generations; /* cannot affect the tile */
+        uint64_t left =
+            (changed << 1 | changed | changed >> 1) & UINT64_MAX << margin & UINT64_MAX >> margin;
+        for (changed = 0; left;) {
+            size_t i = (size_t)__builtin_ctzll(left) / VEC_WORDS;
+            left &= ~(((UINT64_C(1) << VEC_WORDS) - 1) << i * VEC_WORDS);
+            vec next = next_rows(job->rules[done % 2], kind, from + i);
+            if (habitable) next &= vec_load(habitable + i * VEC_WORDS);
+            changed |= rows_occupied((next ^ from[i]) | (next & restless)) << i * VEC_WORDS;
+            to[i] = next;
+        }
+        vec *latest = to;
+        to = from;
+        from = latest;
+    }
+    UNROLL
+    for (size_t i = 0; i < FRAME_VECS; i++) rows[i] = from[i];
+}
+
+/* ---- Tiles ---- */
 
 /* A vector of frame rows, from the rows at `y` of three tiles side by side. */
 VEC_INLINE vec join(const uint64_t *const tiles[3], size_t y) {
@@ -127,8 +117,7 @@ VEC_INLINE vec join(const uint64_t *const tiles[3], size_t y) {
                     vec_load(tiles[2] + y) << LB_TILE_SIDE);
 }
 
-VEC_INLINE void gather(const uint64_t *const around[LB_AROUND], vec *frame) {
-    vec rows[FRAME_VECS];
+VEC_INLINE void gather(const uint64_t *const around[LB_AROUND], vec *rows) {
     UNROLL
     for (size_t i = 0; i < HALO_VECS; i++) {
         rows[i] = join(around, LB_TILE_SIDE - LB_TILE_HALO + i * VEC_WORDS);
@@ -136,7 +125,6 @@ VEC_INLINE void gather(const uint64_t *const around[LB_AROUND], vec *frame) {
     }
     UNROLL
     for (size_t i = 0; i < TILE_VECS; i++) rows[HALO_VECS + i] = join(around + 3, i * VEC_WORDS);
-    interleave(rows, frame);
 }
 
 /* Three bits of a reach, for the cells of these rows. The halos are bytes 1 and 6 of each. */
@@ -166,9 +154,21 @@ VEC_INLINE unsigned reach_of(const vec cells[TILE_VECS]) {
     return reach_across(top) | reach_across(all) << 3 | reach_across(bottom) << 6;
 }
 
-VEC_INLINE unsigned store_tile(const vec *frame, uint64_t *out) {
+/* A frame with fewer occupied rows than this is stepped by rows. */
+VEC_INLINE int crowded_rows(lb_circuit_kind kind) {
+    if (kind == LB_CIRCUIT_LIFE) return VEC_WORDS >= 4 ? 0 : 24;
+    return VEC_WORDS == 8 ? 32 : 40;
+}
+
+VEC_INLINE unsigned step_tile(const lb_tile_job *job, lb_circuit_kind kind,
+                              const uint64_t *const around[LB_AROUND], uint64_t *out) {
     vec rows[FRAME_VECS], changes[TILE_VECS];
-    deinterleave(frame, rows);
+    gather(around, rows);
+    uint64_t occupied = occupied_rows(rows);
+    if (kind == LB_CIRCUIT_TABLE || __builtin_popcountll(occupied) < crowded_rows(kind))
+        step_by_rows(job, kind, occupied, NULL, rows);
+    else
+        step_whole(job, kind, rows);
     UNROLL
     for (size_t i = 0; i < TILE_VECS; i++) {
         vec next = rows[HALO_VECS + i] & LB_TILE_COLUMNS;
@@ -178,37 +178,30 @@ VEC_INLINE unsigned store_tile(const vec *frame, uint64_t *out) {
     return reach_of(changes);
 }
 
-static __attribute__((noinline)) unsigned step_any_tile(const lb_tile_job *job, const uint64_t *const around[LB_AROUND],
-                              uint64_t rows[LB_TILE_SIDE]) {
-    vec frame[FRAME_VECS];
-    gather(around, frame);
-    for (int i = 0; i < job->generations; i++) any_generation(job->circuits[i % 2], frame);
-    return store_tile(frame, rows);
-}
-
-static unsigned step_tile(const lb_tile_job *job, const uint64_t *const around[LB_AROUND],
+static unsigned step_life(const lb_tile_job *job, const uint64_t *const around[LB_AROUND],
                           uint64_t rows[LB_TILE_SIDE]) {
-    if (job->circuits[0]->kind != LB_CIRCUIT_LIFE || job->circuits[1]->kind != LB_CIRCUIT_LIFE)
-        return step_any_tile(job, around, rows);
-    vec frame[FRAME_VECS];
-    gather(around, frame);
-    for (int i = 0; i < job->generations; i++) count_generation(NULL, frame);
-    return store_tile(frame, rows);
+    return step_tile(job, LB_CIRCUIT_LIFE, around, rows);
 }
 
-static void step_frame(const lb_tile_job *job, const uint64_t habitable[LB_FRAME_SIDE],
-                       uint64_t cells[LB_FRAME_SIDE]) {
-    vec rows[FRAME_VECS], frame[FRAME_VECS], mask[FRAME_VECS];
-    memcpy(rows, habitable, sizeof rows);
-    interleave(rows, mask);
-    memcpy(rows, cells, sizeof rows);
-    interleave(rows, frame);
-    for (int i = 0; i < job->generations; i++) {
-        any_generation(job->circuits[i % 2], frame);
-        for (size_t j = 0; j < FRAME_VECS; j++) frame[j] &= mask[j];
-    }
-    deinterleave(frame, rows);
-    memcpy(cells, rows, sizeof rows);
+static unsigned step_life_like(const lb_tile_job *job, const uint64_t *const around[LB_AROUND],
+                               uint64_t rows[LB_TILE_SIDE]) {
+    return step_tile(job, LB_CIRCUIT_LIFE_LIKE, around, rows);
+}
+
+static unsigned step_table(const lb_tile_job *job, const uint64_t *const around[LB_AROUND],
+                           uint64_t rows[LB_TILE_SIDE]) {
+    return step_tile(job, LB_CIRCUIT_TABLE, around, rows);
+}
+
+static void step_frame(const lb_tile_job *job, const uint64_t *habitable,
+                       uint64_t frame[LB_FRAME_SIDE]) {
+    vec rows[FRAME_VECS];
+    memcpy(rows, frame, sizeof rows);
+    if (job->kind == LB_CIRCUIT_TABLE)
+        step_by_rows(job, LB_CIRCUIT_TABLE, occupied_rows(rows), habitable, rows);
+    else
+        step_by_rows(job, LB_CIRCUIT_LIFE_LIKE, occupied_rows(rows), habitable, rows);
+    memcpy(frame, rows, sizeof rows);
 }
 
 static unsigned compare(const uint64_t a[LB_TILE_SIDE], const uint64_t b[LB_TILE_SIDE]) {
@@ -225,4 +218,5 @@ static unsigned population(const uint64_t rows[LB_TILE_SIDE]) {
     return (unsigned)count;
 }
 
-const lb_tile_kernels LB_KERNELS(lb_tile_kernels) = {step_tile, step_frame, compare, population};
+const lb_tile_kernels LB_KERNELS(lb_tile_kernels) = {
+    {step_life, step_life_like, step_table}, step_frame, compare, population};
