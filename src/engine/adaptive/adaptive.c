@@ -84,7 +84,10 @@ void lb_adaptive_probe(lb_adaptive *adaptive) {
 static lb_status share(const lb_cells *cells, uint64_t max_memory, lb_cells *copy,
                        lb_error *error) {
     const lb_big zero = {{0}};
-    return lb_cells_to_tree(cells, &zero, &zero, max_memory, copy, error);
+    if (!cells->tree) return lb_cells_to_tree(cells, &zero, &zero, max_memory, copy, error);
+    *copy = *cells;
+    copy->tree = lb_tree_share(cells->tree);
+    return LB_OK;
 }
 
 static lb_status get_cells(lb_engine *engine, lb_cells *cells, lb_error *error) {
