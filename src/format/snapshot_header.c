@@ -10,12 +10,13 @@
 #include "base/limits.h"
 #include "format/snapshot.h"
 #include "format/snapshot_internal.h"
+#include "format/unicode.h"
 
 _Static_assert(XXH_VERSION_NUMBER >= 800, "XXH3's values are stable from xxHash 0.8.0");
 
 static const uint8_t SIGNATURE[8] = {0x89, 'L', 'B', 'S', '\r', '\n', 0x1a, '\n'};
 
-enum { VERSION = 1, TWISTED_SIDES = 1, LARGEST_HEADER = 1 << 30, CHECKSUM_SIZE = 8 };
+enum { VERSION = 1, TWISTED_SIDES = 1, LARGEST_HEADER = 16 << 20, CHECKSUM_SIZE = 8 };
 
 /* The fields' offsets. */
 enum {
@@ -89,7 +90,7 @@ lb_status lb_snapshot_encode_header(const lb_pattern *pattern, lb_snapshot_layou
     for (int i = 0; i < TEXT_COUNT; i++) size += strlen(texts[i]) + 1;
     size = (size + 7) / 8 * 8 + CHECKSUM_SIZE;
     if (size > LARGEST_HEADER)
-        return lb_fail(error, LB_ERROR_LIMIT, "a snapshot's comments are limited to 1 GiB");
+        return lb_fail(error, LB_ERROR_LIMIT, "a snapshot's comments are limited to 16 MiB");
 
     uint8_t *bytes = calloc(size, 1);
     if (!bytes) return lb_fail_memory(error);
@@ -165,9 +166,19 @@ static bool find_texts(const uint8_t *header, size_t size, const char *texts[TEX
     return true;
 }
 
-static lb_status copy_text(const char *text, char **copy, lb_error *error) {
-    *copy = *text ? strdup(text) : NULL;
-    return *text && !*copy ? lb_fail_memory(error) : LB_OK;
+/* Another program may have written the text, so it is cleaned as a text format's would be. Each of
+ * `line_ends` is kept. */
+static lb_status copy_text(const char *text, const char *line_ends, char **copy, lb_error *error) {
+    if (!*text) return LB_OK;
+    char *out = *copy = malloc(LB_UTF8_GROWTH * strlen(text) + 1);
+    if (!out) return lb_fail_memory(error);
+    do {
+        size_t length = strcspn(text, line_ends);
+        out += lb_utf8_clean(text, length, out);
+        text += length;
+        *out++ = *text;
+    } while (*text++);
+    return LB_OK;
 }
 
 lb_status lb_snapshot_decode_header(const uint8_t *header, size_t size, lb_snapshot_layout *layout,
@@ -190,7 +201,7 @@ lb_status lb_snapshot_decode_header(const uint8_t *header, size_t size, lb_snaps
             error, cause.status == LB_ERROR_UNSUPPORTED ? LB_ERROR_UNSUPPORTED : LB_ERROR_FORMAT,
             "%s", cause.message);
     pattern->positioned = true;
-    LB_TRY(copy_text(texts[NAME], &pattern->name, error));
-    LB_TRY(copy_text(texts[AUTHOR], &pattern->author, error));
-    return copy_text(texts[COMMENTS], &pattern->comments, error);
+    LB_TRY(copy_text(texts[NAME], "", &pattern->name, error));
+    LB_TRY(copy_text(texts[AUTHOR], "", &pattern->author, error));
+    return copy_text(texts[COMMENTS], "\n", &pattern->comments, error);
 }

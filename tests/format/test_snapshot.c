@@ -234,6 +234,19 @@ TEST(a_right_checksum_does_not_excuse_wrong_content) {
     lb_pattern_destroy(pattern);
 }
 
+TEST(texts_are_read_as_clean_utf8) {
+    lb_pattern *pattern = soup_on("Life:T9,9");
+    pattern->name = strdup("two\nlines");
+    pattern->comments = strdup("caf\xe9\n\n\x1b[0m");
+    FILE *stream = on_disk(pattern);
+    lb_pattern *got = opened(fileno(stream));
+    assert_string_equal(got->name, "two lines");
+    assert_string_equal(got->comments, "caf\xc3\xa9\n\n [0m");
+    assert_int_equal(fclose(stream), 0);
+    lb_pattern_destroy(got);
+    lb_pattern_destroy(pattern);
+}
+
 TEST(a_file_that_shrinks_after_opening_is_an_error) {
     lb_pattern *pattern = sample();
     FILE *stream = on_disk(pattern);
@@ -268,6 +281,7 @@ int main(void) {
         cmocka_unit_test(every_wrong_length_is_refused),
         cmocka_unit_test(rows_from_another_place_or_generation_are_refused),
         cmocka_unit_test(a_right_checksum_does_not_excuse_wrong_content),
+        cmocka_unit_test(texts_are_read_as_clean_utf8),
         cmocka_unit_test(a_file_that_shrinks_after_opening_is_an_error),
         cmocka_unit_test(writing_needs_a_finite_grid_and_room),
     };
