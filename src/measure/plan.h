@@ -5,7 +5,7 @@
 #include <lifebench/lifebench.h>
 #include <stdbool.h>
 
-enum { DEFAULT_SIDE = 16384, DEFAULT_SAMPLES = 5 };
+enum { DEFAULT_SIDE = 16384, DEFAULT_SAMPLES = 5, FEWEST_SAMPLES = 3 };
 
 typedef struct bench_size {
     int64_t width, height;
@@ -45,7 +45,7 @@ struct bench_plan {
     size_t size_count, thread_count, backend_count;
 
     uint64_t generations; /* in a sample; 0 sizes the samples by time */
-    int32_t samples;      /* 0 means DEFAULT_SAMPLES */
+    int32_t samples;      /* 0 means DEFAULT_SAMPLES, or FEWEST_SAMPLES for a slow row */
     double seconds;       /* for the whole plan; 0 lets each size choose */
 
     /* Says what is under way and how much of the plan is done; nonzero cancels. May be NULL. */

@@ -4,6 +4,10 @@
 
 #include "measure/plan.h"
 
+/* Each pass over a grid has a fixed cost of several generations, which passes shorter than this do
+ * not pay off. */
+enum { FAIR_GENERATIONS = 32 };
+
 typedef enum bench_verdict { UNCHECKED, VERIFIED, MISMATCH } bench_verdict;
 
 /* One back end on one grid and one number of threads. */

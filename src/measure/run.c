@@ -14,8 +14,9 @@
  * huge ones still get several generations a pass. */
 static const double DEFAULT_SAMPLE_SECONDS = 0.11, SHORTEST_SAMPLE_SECONDS = 0.004;
 
-/* Of the time that a size takes; the rest goes on warming up and verifying. */
-static const double SAMPLED_SHARE = 0.5, AUDIT_SHARE = 0.25;
+/* Of the time that a size takes: the samples at their planned length, and verifying them. The rest
+ * goes on warming up, and on slow back ends' longer samples. */
+static const double SAMPLED_SHARE = 0.37, AUDIT_SHARE = 0.12;
 
 /* Past this, one scalar generation would take most of a second, and a gigabyte. */
 static const double MOST_SCALAR_CELLS = 0x1p29;
@@ -50,10 +51,10 @@ static double natural_sample_seconds(const bench_row *row) {
     return fmax(DEFAULT_SAMPLE_SECONDS * scale, SHORTEST_SAMPLE_SECONDS);
 }
 
-static double natural_seconds(const bench_row *rows, size_t count) {
-    double total = 0;
+static double natural_seconds(const bench_plan *plan, const bench_row *rows, size_t count) {
+    double total = 0, samples = plan->samples ? plan->samples : DEFAULT_SAMPLES;
     for (size_t i = 0; i < count; i++)
-        total += natural_sample_seconds(&rows[i]) * (double)rows[i].sample_count / SAMPLED_SHARE;
+        total += natural_sample_seconds(&rows[i]) * samples / SAMPLED_SHARE;
     return total;
 }
 
@@ -61,10 +62,12 @@ static double natural_seconds(const bench_row *rows, size_t count) {
 static sample_length length_for(const bench_report *result, const bench_row *row) {
     const bench_plan *plan = result->plan;
     double seconds = natural_sample_seconds(row);
-    if (plan->seconds) seconds *= plan->seconds / natural_seconds(result->rows, result->row_count);
+    if (plan->seconds)
+        seconds *= plan->seconds / natural_seconds(plan, result->rows, result->row_count);
     double patience = plan->seconds ? 2 * seconds : fmax(2 * seconds, PATIENCE_SECONDS);
     bool fastest = row->backend == result->rows[result->row_count - 1].backend;
-    return (sample_length){seconds, plan->generations, fastest ? INFINITY : patience};
+    return (sample_length){seconds, plan->generations, fastest ? INFINITY : patience,
+                           plan->samples ? (size_t)plan->samples : FEWEST_SAMPLES};
 }
 
 /* Halves the longer side, or both sides of a square. */
@@ -155,11 +158,11 @@ lb_status bench_run(const bench_plan *plan, bench_report *result, lb_error *erro
     LB_TRY(list_rows(result, error));
 
     bench_stage stage = {.plan = plan};
-    double total = natural_seconds(result->rows, result->row_count);
+    double total = natural_seconds(plan, result->rows, result->row_count);
     for (bench_row *first; (first = next_size(result)) != NULL;) {
         size_t index = (size_t)(first - result->rows), count = end_of_size(result, index) - index;
         stage.from = stage.to;
-        stage.to += natural_seconds(first, count) / total;
+        stage.to += natural_seconds(plan, first, count) / total;
         LB_TRY(run_size(stage, result, first, count, error));
     }
     return derive_figures(result, error);

@@ -2,24 +2,24 @@
 
 #include <math.h>
 
+#include "base/arith.h"
 #include "base/error.h"
 
 /* Keeps rates finite where the clock is coarser than a sample. */
 static const double SHORTEST_TIME = 1e-9;
 
-/* Doubles the advance until it lasts long enough to predict a sample. The total is a power of two,
- * so that rows tend to stop at the same generations. */
+/* Lengthens the advance until it can predict a sample. */
 static lb_status warm_up(bench_stage stage, lb_universe *soup, double sample_seconds,
                          bench_row *row, double *per_generation, lb_error *error) {
+    const double slow_start = 0.1; /* the first advance also starts the threads */
     *per_generation = INFINITY;
-    for (uint64_t step = 1;; step = row->warm_up) {
+    for (uint64_t step = 1;; step = 3 * row->warm_up) {
         bench_timing timing;
         LB_TRY(stage_advance(stage, soup, step, &timing, error));
         row->warm_up += step;
-        /* Judged by the best rate so far, since the first advance also starts the threads. */
         *per_generation = fmin(*per_generation, fmax(timing.seconds, SHORTEST_TIME) / (double)step);
-        double share = row->warm_up > 1 ? 0.2 : 2;
-        if (*per_generation * (double)step >= share * sample_seconds) return LB_OK;
+        double enough = step >= FAIR_GENERATIONS ? 0.2 * sample_seconds : sample_seconds;
+        if (*per_generation * (double)step >= enough + (step == 1 ? slow_start : 0)) return LB_OK;
     }
 }
 
@@ -27,16 +27,25 @@ static uint64_t nearest_power_of_two(double value) {
     return UINT64_C(1) << (int)fmin(fmax(round(log2(value)), 0), 48);
 }
 
-/* Whole passes over memory, unless a single one would take far too long. A back end that slow is
- * bound by logic at any depth. */
-static uint64_t choose_generations(sample_length length, double per_generation, int32_t depth) {
-    if (length.generations && (double)length.generations * per_generation <= length.patience)
-        return length.generations;
-    double affordable = length.seconds / per_generation;
-    uint64_t chosen = depth > 0 && 2 * affordable >= depth
-                          ? (uint64_t)depth * nearest_power_of_two(affordable / depth)
-                          : nearest_power_of_two(affordable);
-    return length.generations && chosen > length.generations ? length.generations : chosen;
+/* Whole passes where there is time for them. Where there is not, a sample may run well over its
+ * time, since a short pass would understate the rate. */
+static uint64_t affordable_generations(double seconds, double per_generation, int32_t depth) {
+    const double overrun = 6;
+    double affordable = seconds / per_generation;
+    if (depth <= 0) return nearest_power_of_two(affordable);
+    if (2 * affordable >= depth) return (uint64_t)depth * nearest_power_of_two(affordable / depth);
+    double wanted = fmax(affordable, fmin(overrun * affordable, 2 * FAIR_GENERATIONS));
+    return (uint64_t)lb_min(depth, (int64_t)nearest_power_of_two(wanted));
+}
+
+static void size_samples(sample_length length, double per_generation, bench_row *row) {
+    row->generations = affordable_generations(length.seconds, per_generation, row->depth);
+    if (length.generations && (length.generations < row->generations ||
+                               (double)length.generations * per_generation <= length.patience))
+        row->generations = length.generations;
+    bool overruns = (double)row->generations * per_generation > 2 * length.seconds;
+    if (overruns && row->sample_count > length.fewest_samples)
+        row->sample_count = length.fewest_samples;
 }
 
 static lb_status note_layout(const lb_universe *soup, bench_row *row, lb_error *error) {
@@ -51,10 +60,11 @@ static lb_status note_layout(const lb_universe *soup, bench_row *row, lb_error *
 
 lb_status sample_row(bench_stage stage, lb_universe *soup, sample_length length, bench_row *row,
                      lb_error *error) {
-    double per_generation, parts = (double)row->sample_count;
+    double per_generation;
     LB_TRY(warm_up(stage_part(stage, 0, 0), soup, length.seconds, row, &per_generation, error));
     LB_TRY(note_layout(soup, row, error));
-    row->generations = choose_generations(length, per_generation, row->depth);
+    size_samples(length, per_generation, row);
+    double parts = (double)row->sample_count;
     for (size_t i = 0; i < row->sample_count; i++) {
         bench_timing timing;
         bench_stage part = stage_part(stage, (double)i / parts, (double)(i + 1) / parts);

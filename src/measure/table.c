@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <stdarg.h>
 
+#include "base/arith.h"
 #include "base/units.h"
 #include "measure/export.h"
 #include "measure/rows.h"
@@ -45,6 +46,10 @@ static void write_column_names(const bench_report *result, const bench_row *row,
                   result->plan->processes > 1 ? "  wait" : "");
 }
 
+static bool is_brief(const bench_row *row) {
+    return row->generations < (uint64_t)lb_min(row->depth, FAIR_GENERATIONS);
+}
+
 static double halo_wait_share(const bench_row *row) {
     double seconds = 0;
     for (size_t i = 0; i < row->sample_count; i++) seconds += row->sample_seconds[i];
@@ -61,7 +66,7 @@ static void write_row(const bench_report *result, const bench_row *row, FILE *st
                          : (lb_label){"-"};
     (void)fprintf(
         stream, COLUMNS, cell(true, "%s%s", row->backend, shrunk ? " *" : "").text, threads.text,
-        cell(true, "%" PRIu64, row->generations).text,
+        cell(true, "%s%" PRIu64, is_brief(row) ? "+ " : "", row->generations).text,
         cell(verified, "%s", lb_label_count(row->rate).text).text,
         cell(verified && row->sample_count > 1, "%.1f%%", 100 * row->spread).text,
         cell(row->speedup > 0, "%.*fx", row->speedup < 99.95, row->speedup).text, share.text,
@@ -114,10 +119,9 @@ static void write_summary(const bench_report *result, FILE *stream) {
                   fastest->backend, fastest->threads, fastest->threads == 1 ? "" : "s",
                   lb_label_count(fastest->rate).text, fastest->speedup < 99.95, fastest->speedup);
     write_limits(fastest, stream);
-    (void)fprintf(stream,
-                  "Method    median of %zu sample%s, each checked against the reference and "
-                  "another back end\n",
-                  fastest->sample_count, fastest->sample_count == 1 ? "" : "s");
+    (void)fputs("Method    the median sample; each is checked against the reference and another "
+                "back end\n",
+                stream);
     write_thread_notes(result, stream);
 }
 
@@ -127,8 +131,15 @@ void write_table(const bench_report *result, FILE *stream) {
         const bench_row *scalar = &result->rows[first];
         end = end_of_size(result, first);
         write_column_names(result, scalar, stream);
-        for (size_t i = first; i < end; i++) write_row(result, &result->rows[i], stream);
+        bool brief = false;
+        for (size_t i = first; i < end; i++) {
+            write_row(result, &result->rows[i], stream);
+            brief |= is_brief(&result->rows[i]);
+        }
         write_shrunk_note(scalar, stream);
+        if (brief)
+            (void)fputs("  + Too few to show the full rate: give more --time or --generations.\n",
+                        stream);
     }
     write_summary(result, stream);
 }
