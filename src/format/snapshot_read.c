@@ -68,7 +68,7 @@ static lb_status fetch_block(reader *in, int64_t row, int64_t block, const uint6
                              lb_error *error) {
     const lb_snapshot_layout *layout = &in->file->layout;
     uint64_t offset = block_offset(layout, row, block);
-    if (block_offset(layout, row, block + 1) > in->end) {
+    if (!in->end || block_offset(layout, row, block + 1) > in->end) {
         in->start = offset;
         in->end = in->wanted_end - offset < BUFFER_SIZE ? in->wanted_end : offset + BUFFER_SIZE;
         LB_TRY(get_bytes(in->file, offset, in->buffer, in->end - offset, error));

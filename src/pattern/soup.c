@@ -12,8 +12,7 @@
 #define STEP UINT64_C(0x9e3779b97f4a7c15)
 #define DIGIT_STEP UINT64_C(0xd1b54a32d192ed03)
 
-/* Few words are settled by fewer digits than FIRST_DIGITS. */
-enum { BATCH = 256, FIRST_DIGITS = 7 };
+enum { BATCH = 256 };
 
 typedef struct soup {
     int64_t x, y; /* the area's corner when it was made */
@@ -32,44 +31,34 @@ static uint64_t digits_of(uint64_t row_key, uint64_t column, int place) {
     return lb_mix64(row_key ^ (column * STEP + (uint64_t)place * DIGIT_STEP));
 }
 
-/* Compares one more digit, and returns the cells that it shows to be alive. */
-static inline uint64_t settle(uint64_t digits, uint64_t threshold, int place, uint64_t *tied) {
-    uint64_t limit = 0 - (threshold << place >> 63), differing = *tied & (digits ^ limit);
-    *tied ^= differing;
-    return differing & limit;
-}
-
-/* After the first digits the batch goes a digit at a time, since a loop for each word would end
- * unpredictably. */
+/* The batch goes a digit at a time, since a loop for each word would end unpredictably. */
 static void fill_batch(uint64_t row_key, uint64_t column, uint64_t threshold, uint64_t *words,
                        size_t count) {
     open_word open[BATCH];
-    size_t left = 0;
     for (size_t i = 0; i < count; i++) {
-        uint64_t alive = 0, tied = UINT64_MAX;
-        for (int place = 0; place < FIRST_DIGITS; place++)
-            alive |= settle(digits_of(row_key, column + i, place), threshold, place, &tied);
-        words[i] = alive;
-        open[left] = (open_word){tied, i};
-        left += tied != 0;
+        words[i] = 0;
+        open[i] = (open_word){UINT64_MAX, i};
     }
-    for (int place = FIRST_DIGITS; left && place < 64 && threshold << place; place++) {
+    for (int place = 0; threshold && count; place++, threshold <<= 1) {
+        uint64_t limit = 0 - (threshold >> 63);
         size_t still_open = 0;
-        for (size_t i = 0; i < left; i++) {
+        for (size_t i = 0; i < count; i++) {
             open_word word = open[i];
-            words[word.index] |= settle(digits_of(row_key, column + word.index, place), threshold,
-                                        place, &word.tied);
+            uint64_t differing =
+                word.tied & (digits_of(row_key, column + word.index, place) ^ limit);
+            words[word.index] |= differing & limit;
+            word.tied ^= differing;
             open[still_open] = word;
             still_open += word.tied != 0;
         }
-        left = still_open;
+        count = still_open;
     }
 }
 
 static void fill_words(const soup *source, uint64_t row_key, uint64_t column, uint64_t *words,
                        size_t count) {
-    if (source->full || !source->threshold) {
-        memset(words, source->full ? 0xff : 0, count * sizeof *words);
+    if (source->full) {
+        memset(words, 0xff, count * sizeof *words);
     } else if (source->threshold == UINT64_C(1) << 63) {
         for (size_t i = 0; i < count; i++) words[i] = ~digits_of(row_key, column + i, 0);
     } else {

@@ -62,11 +62,11 @@ static void place(uint64_t *slots, size_t slot_count, uint64_t slot) {
 }
 
 static lb_status grow_slots(lb_table *table, lb_budget *budget, lb_error *error) {
-    size_t count = table->slots ? 2 * table->slot_count : FIRST_SLOTS;
+    size_t count = table->slot_count ? 2 * table->slot_count : FIRST_SLOTS;
     if (count > bytes_left(budget) / sizeof(uint64_t)) return lb_budget_refuse(budget, error);
     uint64_t *slots = calloc(count, sizeof *slots);
     if (!slots) return lb_fail_memory(error);
-    for (size_t i = 0; table->slots && i < table->slot_count; i++)
+    for (size_t i = 0; i < table->slot_count; i++)
         if (table->slots[i]) place(slots, count, table->slots[i]);
     free(table->slots);
     budget->used += (count - table->slot_count) * sizeof *slots;
