@@ -71,25 +71,30 @@ TEST(a_collection_at_every_allocation_changes_nothing) {
     lb_engine_destroy(gun);
 }
 
-TEST(the_stride_tag_may_wrap) {
+/* Only the low bits of these strides are alike. */
+TEST(long_strides_are_told_apart) {
     lb_engine_config config = config_for("B3/S23");
-    lb_engine *blinker = engine_showing(lb_hashlife_create, &config, "OOO$");
-    advance_engine(blinker, 2);
-    inside(blinker)->stride_tag = UINT16_MAX;
-    advance_engine(blinker, 1);
-    assert_big_equal(summary_of(blinker).bounds.height, number("3"));
-    lb_engine_destroy(blinker);
+    lb_engine *glider = engine_showing(lb_hashlife_create, &config, GLIDER);
+    inside(glider)->stride_limit_log2 = 100;
+    lb_big total = lb_big_from(0);
+    for (int i = 0; i < 8; i++) {
+        lb_big stride = lb_big_shift_left(lb_big_from(8 + i % 4), 70);
+        advance_far(glider, stride);
+        total = lb_big_add(total, stride);
+        assert_big_equal(summary_of(glider).bounds.x, lb_big_shift_right(total, 2));
+    }
+    lb_engine_destroy(glider);
 }
 
-TEST(a_repeated_stride_computes_nothing_twice) {
+TEST(repeated_strides_compute_nothing_twice) {
     lb_engine_config config = config_for("B3/S23");
     lb_engine *blinker = engine_showing(lb_hashlife_create, &config, "OOO$");
-    for (int i = 0; i < 8; i++) advance_engine(blinker, 1001);
-    uint32_t branches = inside(blinker)->store.branches.count;
-    uint16_t tag = inside(blinker)->stride_tag;
-    for (int i = 0; i < 8; i++) advance_engine(blinker, 1001);
+    uint32_t branches = 0;
+    for (int round = 0; round < 3; round++) {
+        branches = inside(blinker)->store.branches.count;
+        for (int i = 0; i < 8; i++) advance_engine(blinker, i % 2 ? 1001 : 6);
+    }
     assert_int_equal(inside(blinker)->store.branches.count, branches);
-    assert_int_equal(inside(blinker)->stride_tag, tag);
     lb_engine_destroy(blinker);
 }
 
@@ -161,8 +166,8 @@ int main(void) {
         cmocka_unit_test(tables_without_symmetry_match),
         cmocka_unit_test(changing_strides_never_use_a_stale_future),
         cmocka_unit_test(a_collection_at_every_allocation_changes_nothing),
-        cmocka_unit_test(the_stride_tag_may_wrap),
-        cmocka_unit_test(a_repeated_stride_computes_nothing_twice),
+        cmocka_unit_test(long_strides_are_told_apart),
+        cmocka_unit_test(repeated_strides_compute_nothing_twice),
         cmocka_unit_test(the_gun_makes_a_glider_every_thirty_generations),
         cmocka_unit_test(a_replicator_has_a_population_of_many_limbs),
         cmocka_unit_test(the_longest_run_fits_a_small_stack),

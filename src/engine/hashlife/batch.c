@@ -4,38 +4,28 @@
 
 enum { LEAVES_AT_ONCE = 16 };
 
-/* The number that a search for `hash` most likely ends at, or 0. Only two slots are tried, so that
- * no branch waits for them. */
-static inline uint32_t guess(const lb_pool *pool, uint64_t hash) {
-    uint32_t tag = lb_pool_tag(pool, hash), slot = lb_pool_home(pool, hash);
-    uint32_t first = pool->slots[slot] ^ tag;
-    uint32_t second = pool->slots[lb_pool_next_slot(pool, slot)] ^ tag;
-    uint32_t least = first < second ? first : second;
-    return least & -(uint32_t)(least < pool->count);
-}
-
 void lb_batch_join(const lb_batch *batch, size_t count, lb_store *store) {
-    const lb_pool pool = store->branches;
-    const lb_branch *branches = pool.items;
+    lb_pool pool = store->branches;
     uint64_t hashes[LB_BATCH_SIZE];
     lb_quad guesses[LB_BATCH_SIZE];
     uint32_t missed[LB_BATCH_SIZE], misses = 0;
     for (size_t i = 0; i < count; i++) {
         hashes[i] = lb_hash_branch(batch->blocks[i]);
-        lb_pool_prefetch(&pool, hashes[i]);
+        __builtin_prefetch(lb_pool_bucket(&pool, hashes[i]));
     }
     for (size_t i = 0; i < count; i++) {
-        guesses[i] = guess(&pool, hashes[i]);
-        __builtin_prefetch(&branches[guesses[i]]);
+        guesses[i] = lb_pool_guess(&pool, hashes[i]);
+        __builtin_prefetch(lb_children(pool.items, guesses[i]));
     }
     for (uint32_t i = 0; i < count; i++) {
         *batch->answers[i] = guesses[i];
         missed[misses] = i;
-        misses += lb_blocks_differ(branches[guesses[i]].children, batch->blocks[i]);
+        misses += lb_blocks_differ(lb_children(pool.items, guesses[i]), batch->blocks[i]);
     }
     for (size_t i = 0; i < misses; i++)
         *batch->answers[missed[i]] =
-            lb_find_branch(store, batch->blocks[missed[i]], hashes[missed[i]]);
+            lb_find_branch(&pool, batch->blocks[missed[i]], hashes[missed[i]]);
+    store->branches.count = pool.count;
 }
 
 static inline void prefetch_leaf(const lb_store *store, lb_quad quad) {
@@ -69,13 +59,14 @@ void lb_batch_advance(const lb_batch *batch, size_t count, lb_store *store,
             advance_block(store, base_case, blocks[i], generations, &middles[i]);
         for (size_t i = 0; i < some; i++) {
             hashes[i] = lb_hash_leaf(&middles[i]);
-            lb_pool_prefetch(&store->leaves, hashes[i]);
+            __builtin_prefetch(lb_pool_bucket(&store->leaves, hashes[i]));
         }
-        for (size_t i = 0; i < some; i++) prefetch_leaf(store, guess(&store->leaves, hashes[i]));
+        for (size_t i = 0; i < some; i++)
+            prefetch_leaf(store, lb_pool_guess(&store->leaves, hashes[i]));
         for (size_t i = 0; i < some; i++) {
             bool odd = base_case->alternates && is_odd(blocks[i]) != generations % 2;
             *batch->answers[first + i] =
-                lb_find_leaf(store, &middles[i], hashes[i], odd ? LB_QUAD_ODD : 0);
+                lb_find_leaf(&store->leaves, &middles[i], hashes[i], odd ? LB_QUAD_ODD : 0);
         }
     }
 }

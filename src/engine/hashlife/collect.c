@@ -9,6 +9,9 @@ typedef struct collector {
     uint32_t leaves_kept, branches_kept, leaf_quota, branch_quota;
 } collector;
 
+/* How many of a branch's children are squares: only the first, in a request. */
+static int squares_among(const lb_quad children[4]) { return children[1] == LB_QUAD_NONE ? 1 : 4; }
+
 static void keep(collector *self, lb_quad quad) {
     lb_store *store = self->store;
     if (quad & LB_QUAD_LEAF) {
@@ -18,7 +21,8 @@ static void keep(collector *self, lb_quad quad) {
     } else if (quad && !store->branches.slots[quad]) {
         store->branches.slots[quad] = 1;
         self->branches_kept++;
-        for (int i = 0; i < 4; i++) keep(self, lb_store_branch(store, quad)->children[i]);
+        const lb_quad *children = lb_store_children(store, quad);
+        for (int i = 0; i < squares_among(children); i++) keep(self, children[i]);
     }
 }
 
@@ -29,45 +33,48 @@ static bool has_quota(const collector *self) {
 static void keep_with_futures(collector *self, lb_quad quad) {
     keep(self, quad);
     if (quad & LB_QUAD_LEAF) return;
-    const lb_branch *branch = lb_store_branch(self->store, quad);
-    if (branch->future != LB_QUAD_NONE) keep(self, branch->future);
-    if (branch->stride_tag) keep(self, branch->near_future);
+    lb_quad future = *lb_future(self->store->branches.items, quad);
+    if (future < LB_QUAD_QUEUED) keep(self, future);
 }
 
 /* Newest first. */
 static void fill_quota(collector *self, bool only_reused) {
-    for (lb_quad quad = self->store->branches.count - 1; quad > 0 && has_quota(self); quad--)
-        if (!only_reused || lb_store_branch(self->store, quad)->reused)
+    const lb_pool *pool = &self->store->branches;
+    for (lb_quad quad = pool->count - 1; quad > 0 && has_quota(self); quad--)
+        if (quad % 4 != 3 && (!only_reused || *lb_reused(pool->items, quad)))
             keep_with_futures(self, quad);
 }
 
-static void assign_numbers(lb_pool *pool) {
+/* Turns marks into new numbers, and returns the first that is free. */
+static uint32_t assign_numbers(const lb_pool *pool) {
     uint32_t next = 1;
     for (uint32_t i = 1; i < pool->count; i++) {
         uint32_t mark = pool->slots[i];
-        pool->slots[i] = mark ? next : 0;
-        next += mark;
+        pool->slots[i] = mark * next;
+        next += mark * (pool->holds_leaves ? 1 : lb_branch_after(next) - next);
     }
+    return next;
 }
 
 /* LB_QUAD_NONE for a square that is not kept. */
 static lb_quad renumber(const lb_store *store, lb_quad quad) {
-    if (quad == 0 || quad == LB_QUAD_NONE) return quad;
+    if (quad == 0 || quad >= LB_QUAD_QUEUED) return quad;
     const lb_pool *pool = quad & LB_QUAD_LEAF ? &store->leaves : &store->branches;
     uint32_t number = pool->slots[quad & LB_QUAD_NUMBER];
     return number ? number | (quad & ~LB_QUAD_NUMBER) : LB_QUAD_NONE;
 }
 
-static void slide_branches(lb_store *store) {
-    for (lb_quad quad = 1; quad < store->branches.count; quad++) {
-        if (!store->branches.slots[quad]) continue;
-        lb_branch branch = *lb_store_branch(store, quad);
-        for (int i = 0; i < 4; i++) branch.children[i] = renumber(store, branch.children[i]);
-        branch.future = renumber(store, branch.future);
-        if (branch.stride_tag) branch.near_future = renumber(store, branch.near_future);
-        if (branch.near_future == LB_QUAD_NONE) branch.stride_tag = 0;
-        branch.reused = false;
-        *lb_store_branch(store, store->branches.slots[quad]) = branch;
+static void slide_branches(const lb_store *store) {
+    lb_branch_line *lines = store->branches.items;
+    for (lb_quad from = 1; from < store->branches.count; from++) {
+        lb_quad to = store->branches.slots[from];
+        if (!to) continue;
+        lb_quad *children =
+            memmove(lb_children(lines, to), lb_children(lines, from), sizeof(lb_quad[4]));
+        for (int i = squares_among(children) - 1; i >= 0; i--)
+            children[i] = renumber(store, children[i]);
+        *lb_future(lines, to) = renumber(store, *lb_future(lines, from));
+        *lb_reused(lines, to) = false;
     }
 }
 
@@ -82,7 +89,7 @@ void lb_store_collect(lb_store *store, lb_quad *root, lb_quad *working, size_t w
     lb_pool *leaves = &store->leaves, *branches = &store->branches;
     collector self = {.store = store,
                       .leaf_quota = (uint32_t)(share * leaves->capacity),
-                      .branch_quota = (uint32_t)(share * branches->capacity)};
+                      .branch_quota = (uint32_t)(share * branches->capacity * 3 / 4)};
     memset(leaves->slots, 0, leaves->count * sizeof *leaves->slots);
     memset(branches->slots, 0, branches->count * sizeof *branches->slots);
     keep(&self, *root);
@@ -90,13 +97,12 @@ void lb_store_collect(lb_store *store, lb_quad *root, lb_quad *working, size_t w
     fill_quota(&self, true);
     fill_quota(&self, false);
 
-    assign_numbers(leaves);
-    assign_numbers(branches);
+    uint32_t leaf_count = assign_numbers(leaves), branch_count = assign_numbers(branches);
     *root = renumber(store, *root);
     for (size_t i = 0; i < working_count; i++) working[i] = renumber(store, working[i]);
     slide_branches(store);
     slide_leaves(leaves);
-    leaves->count = self.leaves_kept + 1;
-    branches->count = self.branches_kept + 1;
+    leaves->count = leaf_count;
+    branches->count = branch_count;
     lb_store_rehash(store);
 }

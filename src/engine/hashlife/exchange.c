@@ -98,7 +98,7 @@ static lb_status export_node(exporter *out, lb_quad quad, int level, lb_node *no
     *node = (lb_node)*known;
     if (*node || !quad) return LB_OK;
     size_t entry = out->nodes.count - 1;
-    const lb_quad *quads = lb_store_branch(out->store, quad)->children;
+    const lb_quad *quads = lb_store_children(out->store, quad);
     if (level == LB_LEAF_LEVEL) {
         LB_TRY(export_leaf(out, quads, node));
     } else {

@@ -32,6 +32,7 @@ typedef struct walk {
     lb_hashlife *self;
     lb_step *step;
     int still_level; /* up to here, the step's length leaves the near future no generation */
+    bool short_stride;
     double fraction; /* of the step that is done */
     lb_status status;
     lb_error *error;
@@ -99,40 +100,26 @@ static lb_quad *push(lb_hashlife *self, size_t count) {
 
 /* ---- Remembered futures ---- */
 
-/* The future of a branch that has one; for NOW, any square itself. */
-INLINE lb_quad future_of(const lb_branch *branches, lb_quad quad, reach how_far) {
-    if (how_far == NOW) return quad;
-    return how_far == FAR ? branches[quad].future : branches[quad].near_future;
-}
-
-/* Where the future of a branch goes. */
-static inline lb_quad *claim_future(const lb_hashlife *self, lb_quad quad, reach how_far) {
-    lb_branch *branch = lb_store_branch(&self->store, quad);
-    branch->queued = false;
-    if (how_far == FAR) return &branch->future;
-    branch->stride_tag = self->stride_tag;
-    return &branch->near_future;
-}
-
-/* Pushes each of `parts` whose future is not known, once, and returns how many. */
-static APART size_t queue_unknown(lb_hashlife *self, const lb_quad *parts, size_t count,
-                                  reach how_far) {
-    lb_branch *branches = self->store.branches.items;
+/* Pushes each of `nodes` whose future is not known, once, and returns how many. */
+static APART size_t queue_unknown(lb_hashlife *self, const lb_quad *nodes, size_t count) {
+    lb_branch_line *lines = self->store.branches.items;
     lb_quad *queue = push(self, 0);
-    uint16_t tag = self->stride_tag;
     size_t queued = 0;
     for (size_t i = 0; i < count; i++) {
-        lb_quad quad = parts[i];
-        lb_branch *branch = &branches[quad];
-        bool unknown = how_far == FAR ? branch->future == LB_QUAD_NONE
-                                      : (branch->stride_tag != tag) & (quad != 0);
+        lb_quad quad = nodes[i], *future = lb_future(lines, quad);
+        bool unknown = *future == LB_QUAD_NONE;
+        *future -= unknown * (LB_QUAD_NONE - LB_QUAD_QUEUED);
+        *lb_reused(lines, quad) = !unknown;
         queue[queued] = quad;
-        queued += unknown & !branch->queued;
-        branch->queued = unknown;
-        branch->reused = !unknown;
+        queued += unknown;
     }
     push(self, queued);
     return queued;
+}
+
+/* The children of the square that a queued branch or request is about. */
+static inline const lb_quad *children_of(lb_branch_line *lines, lb_quad quad, reach how_far) {
+    return lb_children(lines, how_far == NEAR ? lb_children(lines, quad)[0] : quad);
 }
 
 /* ---- The stages, each over many nodes of one level ---- */
@@ -144,24 +131,48 @@ INLINE size_t join_if_full(walk *w, size_t queued, size_t more) {
     return 0;
 }
 
-static inline void prefetch_children(const lb_branch *branches, lb_quad quad) {
-    for (int i = 0; i < 4; i++) __builtin_prefetch(&branches[branches[quad].children[i]]);
+/* What names a level's near future in a request: its generations, unless those are too many. */
+static uint64_t stride_name(const walk *w, int level) {
+    uint64_t generations = w->step->generations.limb[0];
+    if (level - 2 < 64 || w->short_stride) return generations & lb_low_bits(level - 2);
+    return UINT64_C(1) << 63 | w->self->stride_changes;
+}
+
+/* Replaces squares by the requests for their near futures. */
+static APART void request_near_futures(walk *w, lb_quad *nodes, size_t count, int level) {
+    uint64_t name = stride_name(w, level);
+    const lb_quad stride[2] = {(lb_quad)name, (lb_quad)(name >> 32)};
+    size_t queued = 0;
+    for (size_t i = 0; i < count; i++) {
+        queued = join_if_full(w, queued, 1);
+        const lb_quad square[2] = {nodes[i], LB_QUAD_NONE};
+        lb_batch_add(&w->batch, queued, square, stride, &nodes[i]);
+        queued += square[0] != 0;
+    }
+    lb_batch_join(&w->batch, queued, &w->self->store);
+}
+
+static inline void prefetch_children(lb_branch_line *lines, lb_quad quad, reach how_far) {
+    const lb_quad *children = children_of(lines, quad, how_far);
+    for (int i = 0; i < 4; i++) __builtin_prefetch(lb_children(lines, children[i]));
 }
 
 /* The nine parts of each node. Those at the corners are its children. */
-static APART void split(walk *w, const lb_quad *nodes, size_t count, lb_quad *parts) {
-    const lb_branch *branches = w->self->store.branches.items;
+static APART void split(walk *w, const lb_quad *nodes, size_t count, reach how_far,
+                        lb_quad *parts) {
+    lb_branch_line *lines = w->self->store.branches.items;
     lb_batch *batch = &w->batch;
     size_t queued = 0;
-    for (size_t i = 0; i < count && i < LOOK_AHEAD; i++) prefetch_children(branches, nodes[i]);
+    for (size_t i = 0; i < count && i < LOOK_AHEAD; i++)
+        prefetch_children(lines, nodes[i], how_far);
     for (size_t i = 0; i < count; i++, parts += FIRST_PARTS) {
-        if (i + LOOK_AHEAD < count) prefetch_children(branches, nodes[i + LOOK_AHEAD]);
+        if (i + LOOK_AHEAD < count) prefetch_children(lines, nodes[i + LOOK_AHEAD], how_far);
         queued = join_if_full(w, queued, FIRST_PARTS);
-        const lb_quad *children = branches[nodes[i]].children;
-        const lb_quad *nw = branches[parts[0] = children[LB_NW]].children;
-        const lb_quad *ne = branches[parts[2] = children[LB_NE]].children;
-        const lb_quad *sw = branches[parts[6] = children[LB_SW]].children;
-        const lb_quad *se = branches[parts[8] = children[LB_SE]].children;
+        const lb_quad *children = children_of(lines, nodes[i], how_far);
+        const lb_quad *nw = lb_children(lines, parts[0] = children[LB_NW]);
+        const lb_quad *ne = lb_children(lines, parts[2] = children[LB_NE]);
+        const lb_quad *sw = lb_children(lines, parts[6] = children[LB_SW]);
+        const lb_quad *se = lb_children(lines, parts[8] = children[LB_SE]);
         const lb_quad seam[4][2] = {{nw[1], ne[0]}, {nw[3], ne[2]}, {sw[1], se[0]}, {sw[3], se[2]}};
         queued = lb_batch_add(batch, queued, seam[0], seam[1], &parts[1]);
         queued = lb_batch_add(batch, queued, nw + 2, sw, &parts[3]);
@@ -180,12 +191,12 @@ static APART void split_middles(walk *w, const lb_quad *nodes, size_t count, int
     size_t queued = 0;
     for (size_t i = 0; i < count; i++, middles += FIRST_PARTS) {
         lb_quad grid[4][4];
-        lb_store_grandchildren(store, nodes[i], grid);
+        lb_store_grandchildren(store, lb_store_children(store, nodes[i])[0], grid);
         for (int j = 0; j < FIRST_PARTS; j++) {
             int x = j % 3, y = j / 3;
             lb_quad block[4] = {grid[y][x], grid[y][x + 1], grid[y + 1][x], grid[y + 1][x + 1]};
             for (int k = 0; k < 4 && !of_leaves; k++)
-                block[k] = lb_store_branch(store, block[k])->children[3 - k];
+                block[k] = lb_store_children(store, block[k])[3 - k];
             queued = lb_batch_add(&w->batch, queued, block, block + 2, &middles[j]);
         }
         if (queued + FIRST_PARTS <= LB_BATCH_SIZE && i + 1 < count) continue;
@@ -200,13 +211,14 @@ static APART void split_middles(walk *w, const lb_quad *nodes, size_t count, int
 /* The four parts of each node's second round, from the futures of its first. */
 static APART void regroup(walk *w, const lb_quad *first, size_t count, reach how_far,
                           lb_quad *second) {
-    const lb_branch *branches = w->self->store.branches.items;
+    lb_branch_line *lines = w->self->store.branches.items;
     size_t queued = 0;
     for (size_t i = 0; i < count; i++, first += FIRST_PARTS, second += SECOND_PARTS) {
         queued = join_if_full(w, queued, SECOND_PARTS);
         lb_quad grid[FIRST_PARTS];
 #pragma GCC unroll 9
-        for (int j = 0; j < FIRST_PARTS; j++) grid[j] = future_of(branches, first[j], how_far);
+        for (int j = 0; j < FIRST_PARTS; j++)
+            grid[j] = how_far == NOW ? first[j] : *lb_future(lines, first[j]);
 #pragma GCC unroll 4
         for (int j = 0; j < SECOND_PARTS; j++) {
             const lb_quad *corner = &grid[j / 2 * 3 + j % 2];
@@ -218,16 +230,14 @@ static APART void regroup(walk *w, const lb_quad *first, size_t count, reach how
 }
 
 /* Each node's future, from those of its second round. */
-static APART void assemble(walk *w, const lb_quad *nodes, size_t count, reach how_far,
-                           const lb_quad *parts, reach parts_reach) {
-    const lb_branch *branches = w->self->store.branches.items;
+static APART void assemble(walk *w, const lb_quad *nodes, size_t count, const lb_quad *parts) {
+    lb_branch_line *lines = w->self->store.branches.items;
     size_t queued = 0;
     for (size_t i = 0; i < count; i++, parts += SECOND_PARTS) {
         queued = join_if_full(w, queued, 1);
         lb_quad block[4];
-        for (int j = 0; j < 4; j++) block[j] = future_of(branches, parts[j], parts_reach);
-        queued = lb_batch_add(&w->batch, queued, block, block + 2,
-                              claim_future(w->self, nodes[i], how_far));
+        for (int j = 0; j < 4; j++) block[j] = *lb_future(lines, parts[j]);
+        queued = lb_batch_add(&w->batch, queued, block, block + 2, lb_future(lines, nodes[i]));
     }
     lb_batch_join(&w->batch, queued, &w->self->store);
 }
@@ -238,9 +248,10 @@ static APART void assemble(walk *w, const lb_quad *nodes, size_t count, reach ho
 static APART bool compute_squares(walk *w, const lb_quad *nodes, size_t count, reach how_far) {
     if (!make_room(w, count, LB_QUAD_LEAF_LEVEL)) return false;
     lb_hashlife *self = w->self;
+    lb_branch_line *lines = self->store.branches.items;
     for (size_t i = 0; i < count; i++) {
-        const lb_quad *leaves = lb_store_branch(&self->store, nodes[i])->children;
-        lb_batch_add(&w->batch, i, leaves, leaves + 2, claim_future(self, nodes[i], how_far));
+        const lb_quad *leaves = children_of(lines, nodes[i], how_far);
+        lb_batch_add(&w->batch, i, leaves, leaves + 2, lb_future(lines, nodes[i]));
     }
     int generations = LB_SQUARE_GENERATIONS;
     if (how_far == NEAR) generations = (int)(w->step->generations.limb[0] % LB_SQUARE_GENERATIONS);
@@ -248,7 +259,7 @@ static APART bool compute_squares(walk *w, const lb_quad *nodes, size_t count, r
     return true;
 }
 
-static bool know_futures(walk *w, const lb_quad *nodes, size_t count, int level, reach how_far,
+static bool know_futures(walk *w, lb_quad *nodes, size_t count, int level, reach how_far,
                          share part);
 
 /* Computes the futures of distinct nodes. A round's parts stay on the stack, and keep theirs. */
@@ -267,7 +278,7 @@ static bool compute(walk *w, const lb_quad *nodes, size_t count, int level, reac
     if (first_reach == NOW) {
         split_middles(w, nodes, count, level, first);
     } else {
-        split(w, nodes, count, first);
+        split(w, nodes, count, how_far, first);
         part.size /= 2;
         if (!know_futures(w, first, FIRST_PARTS * count, level - 1, first_reach, part))
             return false;
@@ -279,7 +290,7 @@ static bool compute(walk *w, const lb_quad *nodes, size_t count, int level, reac
     if (!know_futures(w, second, SECOND_PARTS * count, level - 1, second_reach, part) ||
         !make_room(w, count, level - 1))
         return false;
-    assemble(w, nodes, count, how_far, second, second_reach);
+    assemble(w, nodes, count, second);
     w->self->stack_top -= (FIRST_PARTS + SECOND_PARTS) * count;
     return true;
 }
@@ -292,11 +303,16 @@ static size_t nodes_at_once(const lb_hashlife *self, int level) {
                             level == SQUARE_LEVEL ? LB_BATCH_SIZE : MAX_NODES);
 }
 
-/* Sees to it that all `nodes` have their futures. They are on the stack, and may repeat. */
-static bool know_futures(walk *w, const lb_quad *nodes, size_t count, int level, reach how_far,
+/* Sees to it that all `nodes` have their futures. They are on the stack, and may repeat. For near
+ * futures they become requests. */
+static bool know_futures(walk *w, lb_quad *nodes, size_t count, int level, reach how_far,
                          share part) {
+    if (how_far == NEAR) {
+        if (!make_room(w, count, level)) return false;
+        request_near_futures(w, nodes, count, level);
+    }
     const lb_quad *queue = push(w->self, 0);
-    size_t queued = queue_unknown(w->self, nodes, count, how_far);
+    size_t queued = queue_unknown(w->self, nodes, count);
     if (!queued) return true;
     size_t at_once = nodes_at_once(w->self, level);
     double each = part.size / (double)queued;
@@ -317,21 +333,14 @@ static bool know_futures(walk *w, const lb_quad *nodes, size_t count, int level,
 }
 
 static void abandon_queues(lb_hashlife *self) {
-    for (size_t i = 0; i < self->stack_top; i++)
-        if (!(self->stack[i] & LB_QUAD_LEAF))
-            lb_store_branch(&self->store, self->stack[i])->queued = false;
+    for (size_t i = 0; i < self->stack_top; i++) {
+        if (self->stack[i] & LB_QUAD_LEAF) continue;
+        lb_quad *future = lb_future(self->store.branches.items, self->stack[i]);
+        if (*future == LB_QUAD_QUEUED) *future = LB_QUAD_NONE;
+    }
 }
 
 /* ---- A step of the region ---- */
-
-static void set_stride(lb_hashlife *self, const lb_big *generations) {
-    if (memcmp(&self->stride, generations, sizeof *generations) == 0) return;
-    self->stride = *generations;
-    if (++self->stride_tag) return;
-    for (lb_quad quad = 0; quad < self->store.branches.count; quad++)
-        lb_store_branch(&self->store, quad)->stride_tag = 0;
-    self->stride_tag = 1;
-}
 
 typedef struct padding {
     int least_level;
@@ -357,7 +366,8 @@ lb_status lb_hashlife_step(lb_hashlife *self, lb_step *step, lb_error *error) {
     padding padded = {.least_level = lb_big_bit_length(step->generations) + 3};
     LB_TRY(lb_hashlife_with_room(self, pad_region, &padded, error));
     lb_region *region = &padded.region;
-    set_stride(self, &step->generations);
+    self->stride_changes += memcmp(&self->stride, &step->generations, sizeof self->stride) != 0;
+    self->stride = step->generations;
     self->stack_top = 0;
     lb_quad *root = push(self, 1);
     *root = region->quad;
@@ -366,6 +376,7 @@ lb_status lb_hashlife_step(lb_hashlife *self, lb_step *step, lb_error *error) {
     w.self = self;
     w.step = step;
     w.still_level = trailing_zeros(&step->generations) + 2;
+    w.short_stride = lb_big_bit_length(step->generations) < 64;
     w.fraction = 0;
     w.error = error;
     if (!know_futures(&w, root, 1, region->level, NEAR, (share){0, 1})) {
@@ -373,7 +384,7 @@ lb_status lb_hashlife_step(lb_hashlife *self, lb_step *step, lb_error *error) {
         return w.status;
     }
 
-    region->quad = lb_store_branch(&self->store, *root)->near_future;
+    region->quad = *lb_future(self->store.branches.items, *root);
     lb_region_move_corner(region, 1, region->level - 2);
     region->level--;
     lb_hashlife_crop(self, region);

@@ -25,8 +25,8 @@ typedef struct lb_hashlife {
 
     lb_base_case base_case;
 
-    lb_big stride; /* the generations of the latest step, which near futures belong to */
-    uint16_t stride_tag;
+    lb_big stride; /* the generations of the latest step, and how often that has changed */
+    uint64_t stride_changes;
     int stride_limit_log2;
 
     uint64_t collections;
@@ -71,8 +71,8 @@ void lb_region_move_corner(lb_region *region, int sign, int exponent);
 /* The grandchildren of a branch, as they lie. */
 static inline void lb_store_grandchildren(const lb_store *store, lb_quad quad, lb_quad grid[4][4]) {
     for (int i = 0; i < 4; i++) {
-        const lb_branch *child = lb_store_branch(store, lb_store_branch(store, quad)->children[i]);
-        for (int j = 0; j < 4; j++) grid[(i & 2) + j / 2][2 * (i & 1) + j % 2] = child->children[j];
+        const lb_quad *child = lb_store_children(store, lb_store_children(store, quad)[i]);
+        for (int j = 0; j < 4; j++) grid[(i & 2) + j / 2][2 * (i & 1) + j % 2] = child[j];
     }
 }
 

@@ -39,55 +39,79 @@ static inline bool lb_blocks_differ(const lb_quad a[4], const lb_quad b[4]) {
     return (left[0] ^ right[0]) | (left[1] ^ right[1]);
 }
 
-static inline uint32_t lb_pool_home(const lb_pool *pool, uint64_t hash) {
-    return (uint32_t)((hash >> 32) * pool->slot_count >> 32);
+/* A search starts at a bucket's first slot, and goes on through the next buckets until it meets a
+ * free slot. With the table at most half full, it rarely leaves the first. */
+enum { LB_BUCKET_SLOTS = 4 };
+
+static inline uint32_t *lb_pool_bucket(const lb_pool *pool, uint64_t hash) {
+    return pool->slots + LB_BUCKET_SLOTS * ((hash >> 32) * pool->bucket_count >> 32);
 }
 
-static inline uint32_t lb_pool_next_slot(const lb_pool *pool, uint32_t slot) {
-    return slot + 1 == pool->slot_count ? 0 : slot + 1;
+static inline uint32_t *lb_pool_next_slot(const lb_pool *pool, uint32_t *slot) {
+    return slot + 1 == pool->slots + (size_t)LB_BUCKET_SLOTS * pool->bucket_count ? pool->slots
+                                                                                  : slot + 1;
 }
 
+/* Never 0, so that a free slot matches no tag. */
 static inline uint32_t lb_pool_tag(const lb_pool *pool, uint64_t hash) {
-    return (uint32_t)hash & ~pool->number_mask;
+    return ((uint32_t)hash | UINT32_C(1) << 31) & ~pool->number_mask;
 }
 
-static inline void lb_pool_prefetch(const lb_pool *pool, uint64_t hash) {
-    __builtin_prefetch(&pool->slots[lb_pool_home(pool, hash)]);
+/* The number in the bucket of `hash` that has its tag, or 0. No branch waits for the slots. */
+static inline uint32_t lb_pool_guess(const lb_pool *pool, uint64_t hash) {
+    const uint32_t *bucket = lb_pool_bucket(pool, hash);
+    uint32_t tag = lb_pool_tag(pool, hash), least = UINT32_MAX;
+#pragma GCC unroll 4
+    for (int i = 0; i < LB_BUCKET_SLOTS; i++)
+        least = (bucket[i] ^ tag) < least ? bucket[i] ^ tag : least;
+    return least & -(uint32_t)(least <= pool->number_mask);
 }
 
-/* The number of the item that starts with `key`. If there is none, it is pool->count, and has been
- * entered in the table for the caller to fill in. */
-static inline uint32_t lb_pool_find(lb_pool *pool, uint64_t hash, const void *key, size_t key_bytes,
-                                    size_t item_bytes) {
-    uint32_t tag = lb_pool_tag(pool, hash), slot = lb_pool_home(pool, hash);
-    for (; pool->slots[slot]; slot = lb_pool_next_slot(pool, slot)) {
-        uint32_t number = pool->slots[slot] ^ tag;
+/* Enters a number whose item is not in the table yet. */
+static inline void lb_pool_enter(const lb_pool *pool, uint64_t hash, uint32_t number) {
+    uint32_t *slot = lb_pool_bucket(pool, hash);
+    slot += (slot[0] != 0) + (slot[1] != 0) + (slot[2] != 0);
+    while (*slot) slot = lb_pool_next_slot(pool, slot);
+    *slot = lb_pool_tag(pool, hash) | number;
+}
+
+/* The number of the item that equals `key`, or 0. */
+static inline uint32_t lb_pool_find(const lb_pool *pool, uint64_t hash, const void *key,
+                                    size_t bytes) {
+    uint32_t tag = lb_pool_tag(pool, hash), *slot = lb_pool_bucket(pool, hash);
+    for (; *slot; slot = lb_pool_next_slot(pool, slot)) {
+        uint32_t number = *slot ^ tag;
         if (number <= pool->number_mask &&
-            memcmp((const char *)pool->items + number * item_bytes, key, key_bytes) == 0)
+            memcmp((const char *)pool->items + number * bytes, key, bytes) == 0)
             return number;
     }
-    pool->slots[slot] = tag | pool->count;
-    return pool->count;
+    return 0;
 }
 
-static inline lb_quad lb_find_leaf(lb_store *store, const lb_quarter *leaf, uint64_t hash,
+static inline lb_quad lb_find_leaf(lb_pool *pool, const lb_quarter *leaf, uint64_t hash,
                                    lb_quad parity) {
     if (lb_leaf_is_empty(leaf)) return 0;
-    lb_pool *pool = &store->leaves;
-    uint32_t number = lb_pool_find(pool, hash, leaf, sizeof *leaf, sizeof *leaf);
-    if (number == pool->count) ((lb_quarter *)pool->items)[pool->count++] = *leaf;
+    uint32_t number = lb_pool_find(pool, hash, leaf, sizeof *leaf);
+    if (!number) {
+        number = pool->count++;
+        ((lb_quarter *)pool->items)[number] = *leaf;
+        lb_pool_enter(pool, hash, number);
+    }
     return number | LB_QUAD_LEAF | parity;
 }
 
-static inline lb_quad lb_find_branch(lb_store *store, const lb_quad children[4], uint64_t hash) {
-    if (!(children[0] | children[1] | children[2] | children[3])) return 0;
-    lb_pool *pool = &store->branches;
-    lb_quad quad = lb_pool_find(pool, hash, children, 4 * sizeof *children, sizeof(lb_branch));
-    if (quad == pool->count) {
-        lb_branch *branch = lb_store_branch(store, pool->count++);
-        *branch = (lb_branch){.future = LB_QUAD_NONE};
-        memcpy(branch->children, children, sizeof branch->children);
+/* Not for the empty branch. */
+static inline lb_quad lb_find_branch(lb_pool *pool, const lb_quad children[4], uint64_t hash) {
+    if (lb_pool_guess(pool, hash) | lb_pool_bucket(pool, hash)[LB_BUCKET_SLOTS - 1]) {
+        lb_quad known = lb_pool_find(pool, hash, children, 4 * sizeof *children);
+        if (known) return known;
     }
+    lb_quad quad = pool->count;
+    pool->count = lb_branch_after(quad);
+    memcpy(lb_children(pool->items, quad), children, 4 * sizeof *children);
+    *lb_future(pool->items, quad) = LB_QUAD_NONE;
+    *lb_reused(pool->items, quad) = false;
+    lb_pool_enter(pool, hash, quad);
     return quad;
 }
 

@@ -17,7 +17,7 @@ lb_status lb_hashlife_pad(lb_hashlife *self, lb_region *region, lb_error *error)
     lb_quad children[4];
     for (int i = 0; i < 4; i++) {
         lb_quad corner[4] = {0};
-        corner[3 - i] = lb_store_branch(&self->store, region->quad)->children[i];
+        corner[3 - i] = lb_store_children(&self->store, region->quad)[i];
         children[i] = lb_store_add_branch(&self->store, corner);
     }
     lb_quad padded = lb_store_add_branch(&self->store, children);

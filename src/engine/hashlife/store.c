@@ -5,37 +5,40 @@
 #include "platform/memory.h"
 
 enum {
-    SLOTS_PER_NODE = 2,
+    MAX_CAPACITY = LB_QUAD_NUMBER - 7,
     FIRST_CAPACITY = 256,
+    CAPACITY_STEP = 8, /* whole lines and whole buckets */
     PAGE_BYTES = 4096,
     HUGE_PAGE_BYTES = 2 << 20,
-    REHASH_BATCH = 32
+    REHASH_BATCH = 256
 };
 
-size_t lb_pool_node_bytes(const lb_pool *pool) {
-    return pool->item_bytes + SLOTS_PER_NODE * sizeof *pool->slots;
+_Static_assert(sizeof(lb_branch_line) == 4 * sizeof(lb_quad[4]), "a number is 16 bytes of a line");
+
+/* What a number takes in the array, and in the table: two slots a node. */
+static size_t item_bytes(const lb_pool *pool) {
+    return pool->holds_leaves ? sizeof(lb_quarter) : sizeof(lb_branch_line) / 4;
 }
 
-static uint64_t hash_item(const lb_pool *pool, uint32_t number) {
-    if (pool->item_bytes == sizeof(lb_quarter))
-        return lb_hash_leaf((const lb_quarter *)pool->items + number);
-    return lb_hash_branch(((const lb_branch *)pool->items)[number].children);
+static size_t slot_bytes(const lb_pool *pool) {
+    return 2 * sizeof *pool->slots * (pool->holds_leaves ? 4 : 3) / 4;
 }
 
-static void rehash(lb_pool *pool) {
-    memset(pool->slots, 0, pool->slot_count * sizeof *pool->slots);
-    for (uint32_t first = 1; first < pool->count; first += REHASH_BATCH) {
-        uint32_t count = (uint32_t)lb_min(REHASH_BATCH, pool->count - first);
+static void rehash(const lb_pool *pool) {
+    memset(pool->slots, 0, pool->capacity * slot_bytes(pool));
+    const lb_pool table = *pool; /* which the compiler can see that no slot overlaps */
+    for (uint32_t next = 1; next < table.count;) {
         uint64_t hashes[REHASH_BATCH];
-        for (uint32_t i = 0; i < count; i++) {
-            hashes[i] = hash_item(pool, first + i);
-            lb_pool_prefetch(pool, hashes[i]);
+        uint32_t numbers[REHASH_BATCH], count = 0;
+        for (; count < REHASH_BATCH && next < table.count; count++) {
+            numbers[count] = next;
+            hashes[count] = table.holds_leaves
+                                ? lb_hash_leaf((const lb_quarter *)table.items + next)
+                                : lb_hash_branch(lb_children(table.items, next));
+            __builtin_prefetch(lb_pool_bucket(&table, hashes[count]));
+            next = table.holds_leaves ? next + 1 : lb_branch_after(next);
         }
-        for (uint32_t i = 0; i < count; i++) {
-            uint32_t slot = lb_pool_home(pool, hashes[i]);
-            while (pool->slots[slot]) slot = lb_pool_next_slot(pool, slot);
-            pool->slots[slot] = lb_pool_tag(pool, hashes[i]) | (first + i);
-        }
+        for (uint32_t i = 0; i < count; i++) lb_pool_enter(&table, hashes[i], numbers[i]);
     }
 }
 
@@ -50,8 +53,8 @@ static uint64_t round_to_pages(uint64_t bytes) {
 
 /* The least that holds the pool's nodes and `spare` more. */
 static uint64_t bytes_needed(const lb_pool *pool, uint32_t spare) {
-    return round_to_pages((uint64_t)lb_max(pool->count + spare, FIRST_CAPACITY) *
-                          lb_pool_node_bytes(pool));
+    return round_to_pages((uint64_t)lb_max(pool->count + spare + CAPACITY_STEP, FIRST_CAPACITY) *
+                          (item_bytes(pool) + slot_bytes(pool)));
 }
 
 static bool resize(const lb_store *store, lb_pool *pool, uint64_t bytes) {
@@ -63,17 +66,19 @@ static bool resize(const lb_store *store, lb_pool *pool, uint64_t bytes) {
     if (!items) return false;
     pool->items = items;
     pool->mapped_bytes = bytes;
-    pool->capacity = (uint32_t)lb_min((int64_t)(bytes / lb_pool_node_bytes(pool)), LB_QUAD_NUMBER);
-    pool->slots = (uint32_t *)((char *)items + pool->capacity * pool->item_bytes);
-    pool->slot_count = SLOTS_PER_NODE * pool->capacity;
+    uint64_t steps = bytes / (item_bytes(pool) + slot_bytes(pool)) / CAPACITY_STEP;
+    pool->capacity = (uint32_t)lb_min((int64_t)steps * CAPACITY_STEP, MAX_CAPACITY);
+    pool->slots = (uint32_t *)((char *)items + pool->capacity * item_bytes(pool));
+    pool->bucket_count =
+        (uint32_t)(pool->capacity * slot_bytes(pool) / sizeof(uint32_t[LB_BUCKET_SLOTS]));
     pool->number_mask = UINT32_MAX >> __builtin_clz(pool->capacity);
     rehash(pool);
     return true;
 }
 
 bool lb_store_init(lb_store *store, uint64_t max_bytes, bool huge_pages) {
-    *store = (lb_store){.leaves = {.count = 1, .item_bytes = sizeof(lb_quarter)},
-                        .branches = {.count = 1, .item_bytes = sizeof(lb_branch)},
+    *store = (lb_store){.leaves = {.count = 1, .holds_leaves = true},
+                        .branches = {.count = 1},
                         .max_bytes = max_bytes,
                         .huge_pages = huge_pages};
     uint64_t leaf_bytes = bytes_needed(&store->leaves, 0);
@@ -109,7 +114,7 @@ static bool share_limit(lb_store *store, lb_pool *full, lb_pool *other, uint32_t
 static bool grow_pool(lb_store *store, lb_pool *pool, lb_pool *other, uint32_t spare,
                       uint32_t other_spare) {
     if (pool->capacity - pool->count >= spare) return true;
-    if (pool->count + spare > LB_QUAD_NUMBER) return false;
+    if (pool->count + spare > MAX_CAPACITY) return false;
     uint64_t bytes = next_size(pool->mapped_bytes);
     while (bytes < bytes_needed(pool, spare)) bytes = next_size(bytes);
     if (bytes + other->mapped_bytes <= store->max_bytes) return resize(store, pool, bytes);
@@ -117,8 +122,9 @@ static bool grow_pool(lb_store *store, lb_pool *pool, lb_pool *other, uint32_t s
 }
 
 bool lb_store_grow(lb_store *store, uint32_t leaves, uint32_t branches) {
-    return grow_pool(store, &store->leaves, &store->branches, leaves, branches) &&
-           grow_pool(store, &store->branches, &store->leaves, branches, leaves);
+    uint32_t numbers = lb_numbers_for(branches);
+    return grow_pool(store, &store->leaves, &store->branches, leaves, numbers) &&
+           grow_pool(store, &store->branches, &store->leaves, numbers, leaves);
 }
 
 void lb_store_shrink(lb_store *store) {
@@ -134,12 +140,13 @@ uint64_t lb_leaf_population(const lb_quarter *leaf) {
 
 lb_quad lb_store_add_leaf(lb_store *store, const lb_quarter *leaf, lb_quad parity) {
     if (!lb_store_grow(store, 1, 1)) return LB_QUAD_NONE;
-    return lb_find_leaf(store, leaf, lb_hash_leaf(leaf), parity);
+    return lb_find_leaf(&store->leaves, leaf, lb_hash_leaf(leaf), parity);
 }
 
 lb_quad lb_store_add_branch(lb_store *store, const lb_quad children[4]) {
+    if (!(children[0] | children[1] | children[2] | children[3])) return 0;
     for (int i = 0; i < 4; i++)
         if (children[i] == LB_QUAD_NONE) return LB_QUAD_NONE;
     if (!lb_store_grow(store, 1, 1)) return LB_QUAD_NONE;
-    return lb_find_branch(store, children, lb_hash_branch(children));
+    return lb_find_branch(&store->branches, children, lb_hash_branch(children));
 }

@@ -32,29 +32,32 @@ typedef uint32_t lb_quad;
 #define LB_QUAD_LEAF (UINT32_C(1) << 31)
 #define LB_QUAD_ODD (UINT32_C(1) << 30)
 #define LB_QUAD_NUMBER (LB_QUAD_ODD - 1)
-#define LB_QUAD_NONE UINT32_MAX /* not known, or no room to make it */
+#define LB_QUAD_NONE UINT32_MAX           /* not known, or no room to make it */
+#define LB_QUAD_QUEUED (LB_QUAD_NONE - 1) /* a future that is being computed */
 
 /* Leaves are 32x32 cells: stepping four of them in registers takes about as long as one miss in
  * the processor's cache, so remembering anything smaller would cost more than it saves. */
 enum { LB_QUAD_LEAF_LEVEL = 5 };
 
-typedef struct lb_branch {
-    lb_quad children[4];
-    lb_quad future;      /* the middle, 2^(level-2) generations on */
-    lb_quad near_future; /* the middle fewer generations on, if `stride_tag` is the current one */
-    uint16_t stride_tag;
-    bool queued;   /* its future is about to be computed */
-    bool reused;   /* a future was looked up since the last collection */
-    float density; /* of live cells; 0 until a picture needs it */
-} lb_branch;
+/* Three branches fill a cache line. Branch 4i + j is entry j of line i, and no number is 4i + 3.
+ *
+ * A future of fewer than 2^(level-2) generations belongs to a request: a branch whose "children"
+ * are the square, LB_QUAD_NONE, and two words that name the number of generations. */
+typedef struct lb_branch_line {
+    lb_quad children[3][4];
+    lb_quad futures[3];
+    bool reused[4]; /* the future was looked up since the last collection */
+} lb_branch_line;
 
 /* The leaves or the branches: an array in order of creation, then a hash table of their numbers.
  * A slot's bits above `number_mask` hold part of the hash, so a mismatch rarely reads the array. */
 typedef struct lb_pool {
     void *items; /* item 0 is the empty one */
     uint32_t *slots;
-    uint32_t count, capacity, slot_count, number_mask;
-    size_t item_bytes, mapped_bytes;
+    uint32_t count, capacity; /* of numbers, whether or not they are used */
+    uint32_t bucket_count, number_mask;
+    size_t mapped_bytes;
+    bool holds_leaves;
 } lb_pool;
 
 typedef struct lb_store {
@@ -71,15 +74,17 @@ static inline uint64_t lb_store_bytes(const lb_store *store) {
     return store->leaves.mapped_bytes + store->branches.mapped_bytes;
 }
 
-/* What a node of this pool costs, with its share of the hash table. */
-size_t lb_pool_node_bytes(const lb_pool *pool);
-
 /* Grows until there is room for so many more nodes. Pointers to nodes go stale. */
 bool lb_store_grow(lb_store *store, uint32_t leaves, uint32_t branches);
 
+static inline uint32_t lb_branch_after(uint32_t number) { return number + 1 + (number % 4 == 2); }
+
+/* The most numbers that so many new branches can take. */
+static inline uint32_t lb_numbers_for(uint32_t branches) { return branches + (branches + 2) / 3; }
+
 static inline bool lb_store_has_room(const lb_store *store, uint32_t leaves, uint32_t branches) {
     return store->leaves.capacity - store->leaves.count >= leaves &&
-           store->branches.capacity - store->branches.count >= branches;
+           store->branches.capacity - store->branches.count >= lb_numbers_for(branches);
 }
 
 /* Gives the unused capacity back to the system. */
@@ -88,8 +93,20 @@ void lb_store_shrink(lb_store *store);
 /* Rebuilds the hash tables, after nodes have moved. */
 void lb_store_rehash(lb_store *store);
 
-static inline lb_branch *lb_store_branch(const lb_store *store, lb_quad quad) {
-    return (lb_branch *)store->branches.items + quad;
+static inline lb_quad *lb_children(lb_branch_line *lines, lb_quad branch) {
+    return (lb_quad *)lines + (size_t)4 * branch;
+}
+
+static inline lb_quad *lb_future(lb_branch_line *lines, lb_quad branch) {
+    return &lines[branch / 4].futures[branch % 4];
+}
+
+static inline bool *lb_reused(lb_branch_line *lines, lb_quad branch) {
+    return &lines[branch / 4].reused[branch % 4];
+}
+
+static inline const lb_quad *lb_store_children(const lb_store *store, lb_quad branch) {
+    return lb_children(store->branches.items, branch);
 }
 
 static inline const lb_quarter *lb_store_leaf(const lb_store *store, lb_quad quad) {

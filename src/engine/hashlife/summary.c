@@ -23,11 +23,11 @@ static void add_limbs(uint64_t *sum, size_t sum_limbs, const uint64_t *addend, s
 static bool count_children(const lb_store *store, const lb_quad_map *squares,
                            const uint64_t offsets[4], lb_quad_map *children) {
     for (size_t entry = 0; entry < squares->count; entry++) {
-        const lb_branch *branch = lb_store_branch(store, lb_quad_map_key(squares, entry));
+        const lb_quad *quads = lb_store_children(store, lb_quad_map_key(squares, entry));
         const uint64_t *value = lb_quad_map_value(squares, entry);
         for (int i = 0; i < 4; i++) {
-            if (!branch->children[i]) continue;
-            uint64_t *sum = lb_quad_map_at(children, branch->children[i]);
+            if (!quads[i]) continue;
+            uint64_t *sum = lb_quad_map_at(children, quads[i]);
             if (!sum) return false;
             sum[WEIGHT] = lb_digest_add(sum[WEIGHT], lb_digest_mul(value[WEIGHT], offsets[i]));
             add_limbs(sum + COPIES, children->value_words - COPIES, value + COPIES,
@@ -107,10 +107,9 @@ typedef struct edge {
 static bool gather_half(const lb_store *store, const lb_quad_map *squares, int axis, bool far,
                         lb_quad_map *children) {
     for (size_t entry = 0; entry < squares->count; entry++) {
-        const lb_branch *branch = lb_store_branch(store, lb_quad_map_key(squares, entry));
+        const lb_quad *quads = lb_store_children(store, lb_quad_map_key(squares, entry));
         for (int i = 0; i < 4; i++)
-            if ((bool)(i & axis) == far && branch->children[i] &&
-                !lb_quad_map_at(children, branch->children[i]))
+            if ((bool)(i & axis) == far && quads[i] && !lb_quad_map_at(children, quads[i]))
                 return false;
     }
     return true;

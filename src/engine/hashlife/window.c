@@ -1,10 +1,10 @@
 /* Reading, writing and shading a window, which visit only the squares that touch it. */
-#include <float.h>
 #include <math.h>
 #include <string.h>
 
 #include "base/error.h"
 #include "engine/hashlife/hashlife.h"
+#include "engine/hashlife/quad_map.h"
 
 /* ---- Finding the way ---- */
 
@@ -76,27 +76,29 @@ struct visitor {
     lb_store *store;
     bounds window;
     int level;
-    void (*visit)(const visitor *self, lb_quad quad, position at);
+    void (*visit)(visitor *self, lb_quad quad, position at);
     lb_rect pixels; /* from (0, 0) */
     int zoom;
     void *output;
     size_t stride;
+    lb_quad_map densities; /* for shading */
+    bool out_of_memory;
 };
 
-static void visit_squares(const visitor *self, lb_quad quad, int level, position at) {
+static void visit_squares(visitor *self, lb_quad quad, int level, position at) {
     if (!quad || !touches(at)) return;
     if (level == self->level) {
         self->visit(self, quad, at);
         return;
     }
     for (int i = 0; i < 4; i++)
-        visit_squares(self, lb_store_branch(self->store, quad)->children[i], level - 1,
+        visit_squares(self, lb_store_children(self->store, quad)[i], level - 1,
                       child_position(&self->window, at, i, level - 1));
 }
 
 /* ---- Reading ---- */
 
-static void read_leaf(const visitor *self, lb_quad quad, position at) {
+static void read_leaf(visitor *self, lb_quad quad, position at) {
     const lb_quarter *leaf = lb_store_leaf(self->store, quad);
     lb_rect area = leaf_area(&self->window, at, 0), seen = lb_rect_intersect(area, self->pixels);
     int64_t shift = seen.x % 64;
@@ -129,29 +131,38 @@ lb_status lb_hashlife_read(lb_engine *engine, lb_rect window, uint64_t *words, s
 
 /* ---- Shading ---- */
 
-static float density_of(const lb_store *store, lb_quad quad) {
-    if (quad & LB_QUAD_LEAF)
-        return (float)lb_leaf_population(lb_store_leaf(store, quad)) /
-               (LB_QUARTER_SIDE * LB_QUARTER_SIDE);
-    lb_branch *branch = lb_store_branch(store, quad);
-    if (quad && branch->density == 0) {
-        float sum = 0;
-        for (int i = 0; i < 4; i++) sum += density_of(store, branch->children[i]);
-        branch->density = sum > 4 * FLT_MIN ? sum / 4 : FLT_MIN;
+/* Far below one shade, yet not the 0 of a density that is not known. */
+#define FAINTEST 0x1p-100
+
+static double density_of(visitor *self, lb_quad quad) {
+    if (!quad || self->out_of_memory) return 0;
+    const uint64_t *known = lb_quad_map_at(&self->densities, quad);
+    self->out_of_memory = !known;
+    double density = 0;
+    if (known) memcpy(&density, known, sizeof density);
+    if (!known || density > 0) return density;
+    size_t entry = self->densities.count - 1;
+    if (quad & LB_QUAD_LEAF) {
+        density = (double)lb_leaf_population(lb_store_leaf(self->store, quad)) /
+                  (LB_QUARTER_SIDE * LB_QUARTER_SIDE);
+    } else {
+        for (int i = 0; i < 4; i++)
+            density += density_of(self, lb_store_children(self->store, quad)[i]) / 4;
+        density = fmax(density, FAINTEST);
     }
-    return branch->density;
+    memcpy(lb_quad_map_value(&self->densities, entry), &density, sizeof density);
+    return density;
 }
 
 static uint8_t *shade_at(const visitor *self, int64_t x, int64_t y) {
     return (uint8_t *)self->output + (size_t)y * self->stride + x;
 }
 
-static void shade_square(const visitor *self, lb_quad quad, position at) {
-    *shade_at(self, at.x.after_first, at.y.after_first) =
-        lb_shade_of(density_of(self->store, quad));
+static void shade_square(visitor *self, lb_quad quad, position at) {
+    *shade_at(self, at.x.after_first, at.y.after_first) = lb_shade_of(density_of(self, quad));
 }
 
-static void shade_leaf(const visitor *self, lb_quad quad, position at) {
+static void shade_leaf(visitor *self, lb_quad quad, position at) {
     const lb_quarter *leaf = lb_store_leaf(self->store, quad);
     lb_rect area = leaf_area(&self->window, at, self->zoom);
     lb_rect seen = lb_rect_intersect(area, self->pixels);
@@ -169,9 +180,15 @@ static void shade_leaf(const visitor *self, lb_quad quad, position at) {
     }
 }
 
-lb_status lb_hashlife_shade(lb_engine *engine, const lb_view *view, uint8_t *shades,
-                            __attribute__((unused)) lb_error *error) {
-    lb_hashlife *self = (lb_hashlife *)engine;
+typedef struct picture {
+    const lb_view *view;
+    uint8_t *shades;
+} picture;
+
+static lb_status shade(lb_hashlife *self, void *context, lb_error *error) {
+    const lb_view *view = ((picture *)context)->view;
+    uint8_t *shades = ((picture *)context)->shades;
+    uint64_t spare_bytes = lb_hashlife_spare_bytes(self);
     const lb_region *region = &self->region;
     memset(shades, 0, (size_t)view->width * (size_t)view->height);
     visitor shader = {.store = &self->store,
@@ -182,16 +199,23 @@ lb_status lb_hashlife_shade(lb_engine *engine, const lb_view *view, uint8_t *sha
                       .pixels = {0, 0, view->width, view->height},
                       .zoom = view->zoom,
                       .output = shades,
-                      .stride = (size_t)view->width};
+                      .stride = (size_t)view->width,
+                      .densities = {.spare_bytes = &spare_bytes, .value_words = 1}};
     position at = corner_position(&shader.window, (int)lb_max(region->level, view->zoom));
     if (region->level >= view->zoom) {
         visit_squares(&shader, region->quad, region->level, at);
     } else if (region->quad && touches(at)) {
-        double density = density_of(&self->store, region->quad);
+        double density = density_of(&shader, region->quad);
         *shade_at(&shader, at.x.after_first, at.y.after_first) =
             lb_shade_of(ldexp(density, 2 * (region->level - view->zoom)));
     }
-    return LB_OK;
+    lb_quad_map_release(&shader.densities);
+    return shader.out_of_memory ? lb_fail_memory(error) : LB_OK;
+}
+
+lb_status lb_hashlife_shade(lb_engine *engine, const lb_view *view, uint8_t *shades,
+                            lb_error *error) {
+    return lb_hashlife_with_room((lb_hashlife *)engine, shade, &(picture){view, shades}, error);
 }
 
 /* ---- Writing ---- */
@@ -225,8 +249,8 @@ static lb_quad write_square(const writer *in, lb_quad quad, int level, position 
     if (level == LB_QUAD_LEAF_LEVEL) return write_leaf(in, quad, at);
     lb_quad children[4];
     for (int i = 0; i < 4; i++) {
-        children[i] = write_square(in, lb_store_branch(&in->self->store, quad)->children[i],
-                                   level - 1, child_position(&in->window, at, i, level - 1));
+        children[i] = write_square(in, lb_store_children(&in->self->store, quad)[i], level - 1,
+                                   child_position(&in->window, at, i, level - 1));
         if (children[i] == LB_QUAD_NONE) return LB_QUAD_NONE;
     }
     return lb_store_add_branch(&in->self->store, children);

@@ -1,0 +1,56 @@
+/* Squares stay unique through growth and collection. */
+#include "engine/hashlife/collect.h"
+#include "support/test.h"
+
+enum { SQUARES = 50000 };
+
+static lb_quad add_square(lb_store *store, uint32_t content) {
+    lb_quarter leaf = {{0}};
+    leaf.rows[content % LB_QUARTER_SIDE] = content + 1;
+    lb_quad children[4] = {0};
+    children[content % 4] = lb_store_add_leaf(store, &leaf, content % 3 ? 0 : LB_QUAD_ODD);
+    return lb_store_add_branch(store, children);
+}
+
+static void assert_all_known(lb_store *store, const lb_quad *squares, uint32_t count) {
+    uint32_t leaves = store->leaves.count, branches = store->branches.count;
+    for (uint32_t i = 0; i < count; i++) assert_int_equal(add_square(store, i), squares[i]);
+    assert_int_equal(store->leaves.count, leaves);
+    assert_int_equal(store->branches.count, branches);
+}
+
+TEST(equal_squares_are_one_node) {
+    lb_store store;
+    assert_true(lb_store_init(&store, UINT64_MAX, true));
+    lb_quad *squares = must_allocate(SQUARES, sizeof *squares), root = 0;
+    for (uint32_t i = SQUARES; i-- > 0;) squares[i] = add_square(&store, i);
+    assert_int_equal(store.leaves.count, SQUARES + 1);
+    assert_all_known(&store, squares, SQUARES);
+
+    lb_store_collect(&store, &root, squares, SQUARES / 2, 0);
+    assert_int_equal(store.leaves.count, SQUARES / 2 + 1);
+    assert_all_known(&store, squares, SQUARES / 2);
+    lb_store_shrink(&store);
+    assert_all_known(&store, squares, SQUARES / 2);
+    free(squares);
+    lb_store_release(&store);
+}
+
+TEST(the_store_fills_most_of_its_limit_and_no_more) {
+    const uint64_t limit = 3 << 20;
+    lb_store store;
+    assert_true(lb_store_init(&store, limit, true));
+    uint32_t count = 0;
+    for (; add_square(&store, count) != LB_QUAD_NONE; count++)
+        assert_true(lb_store_bytes(&store) <= limit);
+    assert_true(count * sizeof(lb_quarter) > limit / 2);
+    lb_store_release(&store);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(equal_squares_are_one_node),
+        cmocka_unit_test(the_store_fills_most_of_its_limit_and_no_more),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
