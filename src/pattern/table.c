@@ -62,7 +62,8 @@ static void place(uint64_t *slots, size_t slot_count, uint64_t slot) {
 }
 
 static lb_status grow_slots(lb_table *table, lb_budget *budget, lb_error *error) {
-    size_t count = table->slot_count ? 2 * table->slot_count : FIRST_SLOTS;
+    size_t count = 2 * table->slot_count;
+    if (count < FIRST_SLOTS) count = FIRST_SLOTS;
     if (count > bytes_left(budget) / sizeof(uint64_t)) return lb_budget_refuse(budget, error);
     uint64_t *slots = calloc(count, sizeof *slots);
     if (!slots) return lb_fail_memory(error);
