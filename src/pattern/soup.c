@@ -12,8 +12,6 @@
 #define STEP UINT64_C(0x9e3779b97f4a7c15)
 #define DIGIT_STEP UINT64_C(0xd1b54a32d192ed03)
 
-enum { BATCH = 256 };
-
 typedef struct soup {
     int64_t x, y; /* the area's corner when it was made */
     uint64_t key;
@@ -21,60 +19,23 @@ typedef struct soup {
     bool full;
 } soup;
 
-/* A word in which the `tied` cells' digits so far equal the threshold's. */
-typedef struct open_word {
-    uint64_t tied;
-    size_t index;
-} open_word;
-
-static uint64_t digits_of(uint64_t row_key, uint64_t column, int place) {
-    return lb_mix64(row_key ^ (column * STEP + (uint64_t)place * DIGIT_STEP));
+static inline uint64_t soup_word(uint64_t row_key, int64_t column, uint64_t threshold) {
+    uint64_t alive = 0, tied = UINT64_MAX, counter = (uint64_t)column * STEP;
+    for (; threshold && tied; threshold <<= 1, counter += DIGIT_STEP) {
+        uint64_t digits = lb_mix64(row_key ^ counter), limit = 0 - (threshold >> 63);
+        alive |= tied & limit & ~digits;
+        tied &= ~(digits ^ limit);
+    }
+    return alive;
 }
 
-/* The batch goes a digit at a time, since a loop for each word would end unpredictably. */
-static void fill_batch(uint64_t row_key, uint64_t column, uint64_t threshold, uint64_t *words,
-                       size_t count) {
-    open_word open[BATCH];
-    for (size_t i = 0; i < count; i++) {
-        words[i] = 0;
-        open[i] = (open_word){UINT64_MAX, i};
-    }
-    for (int place = 0; threshold && count; place++, threshold <<= 1) {
-        uint64_t limit = 0 - (threshold >> 63);
-        size_t still_open = 0;
-        for (size_t i = 0; i < count; i++) {
-            open_word word = open[i];
-            uint64_t differing =
-                word.tied & (digits_of(row_key, column + word.index, place) ^ limit);
-            words[word.index] |= differing & limit;
-            word.tied ^= differing;
-            open[still_open] = word;
-            still_open += word.tied != 0;
-        }
-        count = still_open;
-    }
-}
-
-static void fill_words(const soup *source, uint64_t row_key, uint64_t column, uint64_t *words,
-                       size_t count) {
-    if (source->full) {
-        memset(words, 0xff, count * sizeof *words);
-    } else if (source->threshold == UINT64_C(1) << 63) {
-        for (size_t i = 0; i < count; i++) words[i] = ~digits_of(row_key, column + i, 0);
-    } else {
-        for (size_t i = 0; i < count; i += BATCH)
-            fill_batch(row_key, column + i, source->threshold, words + i,
-                       count - i < BATCH ? count - i : BATCH);
-    }
-}
-
-static void fill_row(const soup *source, int64_t x, int64_t y, uint64_t *words, size_t count) {
-    uint64_t row_key = lb_mix64(source->key + (uint64_t)y * STEP);
-    uint64_t column = (uint64_t)lb_floor_div(x, 64), beyond;
-    int64_t shift = lb_floor_mod(x, 64);
-    fill_words(source, row_key, column, words, count);
+static inline void fill_row(uint64_t row_key, int64_t x, uint64_t threshold, uint64_t *words,
+                            size_t count) {
+    int64_t column = lb_floor_div(x, 64), shift = lb_floor_mod(x, 64);
+    for (size_t i = 0; i < count; i++)
+        words[i] = soup_word(row_key, column + (int64_t)i, threshold);
     if (!shift) return;
-    fill_words(source, row_key, column + count, &beyond, 1);
+    uint64_t beyond = soup_word(row_key, column + (int64_t)count, threshold);
     for (size_t i = 0; i + 1 < count; i++)
         words[i] = words[i] >> shift | words[i + 1] << (64 - shift);
     words[count - 1] = words[count - 1] >> shift | beyond << (64 - shift);
@@ -84,10 +45,17 @@ static lb_status read_soup(void *context, lb_rect window, uint64_t *words, size_
                            lb_error *error) {
     (void)error;
     const soup *source = context;
+    const uint64_t half = UINT64_C(1) << 63;
     size_t count = lb_words_for(window.width);
     for (int64_t y = 0; count && y < window.height; y++) {
         uint64_t *row = words + (size_t)y * stride;
-        fill_row(source, source->x + window.x, source->y + window.y + y, row, count);
+        uint64_t row_key = lb_mix64(source->key + (uint64_t)(source->y + window.y + y) * STEP);
+        if (source->full)
+            memset(row, 0xff, count * sizeof *row);
+        else if (source->threshold == half) /* as a constant, it leaves one hash and no branch */
+            fill_row(row_key, source->x + window.x, half, row, count);
+        else
+            fill_row(row_key, source->x + window.x, source->threshold, row, count);
         row[count - 1] &= lb_low_bits((window.width - 1) % 64 + 1);
     }
     return LB_OK;
