@@ -37,11 +37,9 @@ void lb_digest_table_init(lb_digest_table *table) {
             for (int lower = 0; lower < bit; lower++)
                 sums[bit + lower] = lb_digest_add(sums[lower], weight);
     }
-    table->next_word = weight;
-    table->next_row = BASE_Y;
     for (uint64_t i = 0; i <= GROUP; i++) {
-        table->word_powers[i] = power(table->next_word, i);
-        table->row_powers[i] = power(table->next_row, i);
+        table->word_powers[i] = power(weight, i);
+        table->row_powers[i] = power(BASE_Y, i);
     }
 }
 
@@ -82,7 +80,7 @@ uint64_t lb_digest_rows(const lb_digest_table *table, const uint64_t *words, siz
     uint64_t digest = 0;
     for (size_t y = rows; y--;)
         digest =
-            lb_digest_add(lb_digest_mul(digest, table->next_row),
+            lb_digest_add(lb_digest_mul(digest, BASE_Y),
                           line_digest(table, words + y * stride, row_words, 1, table->word_powers));
     return digest;
 }

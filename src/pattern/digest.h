@@ -26,8 +26,7 @@ uint64_t lb_digest_weight_big(const lb_big *x, const lb_big *y);
 /* Per-byte sums, so that a word of cells costs eight look-ups. */
 typedef struct lb_digest_table {
     uint64_t byte_sums[8][256];
-    uint64_t next_word, next_row;           /* the weights of (64, 0) and (0, 1) */
-    uint64_t word_powers[9], row_powers[9]; /* their powers, from 0 */
+    uint64_t word_powers[9], row_powers[9]; /* the weights of (64 * i, 0) and of (0, i) */
 } lb_digest_table;
 
 void lb_digest_table_init(lb_digest_table *table);
