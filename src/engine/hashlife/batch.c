@@ -41,10 +41,10 @@ static bool is_odd(const lb_quad block[4]) {
 static void advance_block(const lb_store *store, const lb_base_case *base_case,
                           const lb_quad block[4], int generations, lb_quarter *middle) {
     bool odd = is_odd(block);
-    const lb_circuit *circuits[2] = {&base_case->circuits[odd], &base_case->circuits[!odd]};
+    const lb_square_rule *rules[2] = {&base_case->rules[odd], &base_case->rules[!odd]};
     const lb_quarter *quarters[4];
     for (int i = 0; i < 4; i++) quarters[i] = lb_store_leaf(store, block[i]);
-    base_case->advance(circuits, quarters, generations, middle);
+    base_case->advance(rules, quarters, generations, middle);
 }
 
 void lb_batch_advance(const lb_batch *batch, size_t count, lb_store *store,

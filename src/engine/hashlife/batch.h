@@ -13,7 +13,7 @@
 /* The rule, as the base case runs it. */
 typedef struct lb_base_case {
     lb_square_fn *advance;
-    lb_circuit circuits[2]; /* from an even generation, and from an odd one */
+    lb_square_rule rules[2]; /* from an even generation, and from an odd one */
     bool alternates;
 } lb_base_case;
 

@@ -31,9 +31,11 @@ static void set_rule(lb_hashlife *self, const lb_engine_config *config) {
     lb_rule phases[2];
     lb_base_case *base = &self->base_case;
     base->alternates = lb_rule_plane_phases(&config->rule, phases) == 2;
-    lb_circuit_init(&base->circuits[0], &phases[0]);
-    lb_circuit_init(&base->circuits[1], &phases[1]);
-    int64_t kind = lb_max(base->circuits[0].kind, base->circuits[1].kind);
+    for (int i = 0; i < 2; i++) {
+        lb_circuit_init(&base->rules[i].circuit, &phases[i]);
+        base->rules[i].table = lb_lookup_table_of(&phases[i]);
+    }
+    int64_t kind = lb_max(base->rules[0].circuit.kind, base->rules[1].circuit.kind);
     base->advance = lb_square_kernels_for(config->isa)->advance[kind];
     self->parity = base->alternates && config->odd_generation ? LB_QUAD_ODD : 0;
 }

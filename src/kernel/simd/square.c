@@ -4,23 +4,35 @@
 #include "kernel/square.h"
 
 #include "kernel/adder.h"
-#include "kernel/halves.h"
+#include "kernel/half_lanes.h"
+#include "kernel/lookup.h"
+#include "kernel/shuffle.h"
 
 enum { SIDE = 2 * LB_QUARTER_SIDE, MARGIN = LB_SQUARE_GENERATIONS, VECTORS = SIDE / VEC_WORDS };
 enum { COLUMN = VECTORS / 2 }; /* the vectors in one quarter above another */
 
+/* Whether a word loaded from a quarter has its two rows the other way round. */
+enum { SWAPPED = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ };
+
+VEC_INLINE vec zip(vec a, vec b, int part) {
+    return part ? HALF_LANES_ZIP(a, b, VEC_WORDS) : HALF_LANES_ZIP(a, b, 0);
+}
+
+VEC_INLINE vec unzip(vec a, vec b, int part) {
+    return part ? HALF_LANES_UNZIP(a, b, 1) : HALF_LANES_UNZIP(a, b, 0);
+}
+
 /* A perfect shuffle of a column of half rows rotates the bits of their numbers by one place, so
  * one for each bit of a lane's number takes them from reading order to ours. */
-VEC_INLINE void load_column(const lb_quarter *top, const lb_quarter *bottom,
-                            halves column[COLUMN]) {
+VEC_INLINE void load_column(const lb_quarter *top, const lb_quarter *bottom, vec column[COLUMN]) {
 #pragma GCC unroll 16
     for (int i = 0; i < COLUMN / 2; i++) {
-        column[i] = (halves)vec_load(top->rows + i * HALVES);
-        column[COLUMN / 2 + i] = (halves)vec_load(bottom->rows + i * HALVES);
+        column[i] = vec_load(top->rows + i * HALF_LANES);
+        column[COLUMN / 2 + i] = vec_load(bottom->rows + i * HALF_LANES);
     }
 #pragma GCC unroll 3
     for (int lanes = 1; lanes < VEC_WORDS; lanes *= 2) {
-        halves before[COLUMN];
+        vec before[COLUMN];
         memcpy(before, column, sizeof before);
 #pragma GCC unroll 16
         for (int i = 0; i < COLUMN; i++)
@@ -29,21 +41,21 @@ VEC_INLINE void load_column(const lb_quarter *top, const lb_quarter *bottom,
 }
 
 VEC_INLINE void load_square(const lb_quarter *const quarters[4], vec rows[VECTORS]) {
-    halves west[COLUMN], east[COLUMN];
+    vec west[COLUMN], east[COLUMN];
     load_column(quarters[0], quarters[2], west);
     load_column(quarters[1], quarters[3], east);
 #pragma GCC unroll 16
-    for (int j = 0; j < VECTORS; j++) rows[j] = join_halves(west[j / 2], east[j / 2], j % 2);
+    for (int j = 0; j < VECTORS; j++) rows[j ^ SWAPPED] = zip(west[j / 2], east[j / 2], j % 2);
 }
 
 VEC_INLINE void store_middle(const vec rows[VECTORS], lb_quarter *middle) {
-    halves column[COLUMN];
+    vec column[COLUMN];
 #pragma GCC unroll 16
     for (int i = 0; i < COLUMN; i++)
-        column[i] = low_halves(rows[2 * i] >> MARGIN, rows[2 * i + 1] >> MARGIN);
+        column[i] = unzip(rows[2 * i + SWAPPED] >> MARGIN, rows[2 * i + !SWAPPED] >> MARGIN, 0);
 #pragma GCC unroll 3
     for (int lanes = 1; lanes < VEC_WORDS; lanes *= 2) {
-        halves before[COLUMN];
+        vec before[COLUMN];
         memcpy(before, column, sizeof before);
 #pragma GCC unroll 16
         for (int i = 0; i < COLUMN; i++)
@@ -51,31 +63,20 @@ VEC_INLINE void store_middle(const vec rows[VECTORS], lb_quarter *middle) {
     }
 #pragma GCC unroll 16
     for (int i = 0; i < COLUMN / 2; i++)
-        vec_store(middle->rows + i * HALVES, (vec)column[COLUMN / 4 + i]);
-}
-
-/* Lane i of the result is lane i + `by`, cyclically. */
-VEC_INLINE vec rotate_lanes(vec value, int by) {
-    vec rotated = value;
-#pragma GCC unroll 8
-    for (int i = 0; i < VEC_WORDS; i++) rotated[i] = value[(i + by + VEC_WORDS) % VEC_WORDS];
-    return rotated;
+        vec_store(middle->rows + i * HALF_LANES, column[COLUMN / 4 + i]);
 }
 
 VEC_INLINE line_sum sum_across(vec row) { return add_line(row << 1, row, row >> 1); }
 
-VEC_INLINE line_sum rotate_sum(line_sum sum, int by) {
-    return (line_sum){rotate_lanes(sum.ones, by), rotate_lanes(sum.twos, by)};
-}
-
 VEC_INLINE void step_by_counts(lb_circuit_kind kind, const lb_circuit *circuit, vec rows[VECTORS]) {
     line_sum first = sum_across(rows[0]), last = sum_across(rows[VECTORS - 1]);
-    line_sum above = rotate_sum(last, -1), upper = first;
+    line_sum above = {vec_previous_words(last.ones), vec_previous_words(last.twos)};
+    line_sum beyond = {vec_next_words(first.ones), vec_next_words(first.twos)}, upper = first;
 #pragma GCC unroll 8
     for (int j = 0; j < VECTORS; j += 2) {
         bool at_end = j + 2 == VECTORS;
         line_sum lower = at_end ? last : sum_across(rows[j + 1]);
-        line_sum below = at_end ? rotate_sum(first, 1) : sum_across(rows[j + 2]);
+        line_sum below = at_end ? beyond : sum_across(rows[j + 2]);
         if (kind == LB_CIRCUIT_LIFE) {
             line_pair pair = life_pair(upper, lower);
             rows[j] = life_finish(pair, above, rows[j]);
@@ -89,34 +90,32 @@ VEC_INLINE void step_by_counts(lb_circuit_kind kind, const lb_circuit *circuit, 
     }
 }
 
-VEC_INLINE void step_by_table(const lb_circuit *circuit, vec rows[VECTORS]) {
-    vec above = rotate_lanes(rows[VECTORS - 1], -1), beyond = rotate_lanes(rows[0], 1);
+VEC_INLINE void step_by_table(const lb_lookup_table *table, vec rows[VECTORS]) {
+    vec above = vec_previous_words(rows[VECTORS - 1]), beyond = vec_next_words(rows[0]);
     for (int j = 0; j < VECTORS; j++) {
         vec row = rows[j], below = j + 1 < VECTORS ? rows[j + 1] : beyond;
-        const vec block[9] = {above << 1, above,      above >> 1, row << 1,  row,
-                              row >> 1,   below << 1, below,      below >> 1};
-        rows[j] = table_next(circuit, block);
+        rows[j] = lookup_next(table, above, row, below);
         above = row;
     }
 }
 
-VEC_INLINE void advance(lb_circuit_kind kind, const lb_circuit *const circuits[2],
+VEC_INLINE void advance(lb_circuit_kind kind, const lb_square_rule *const rules[2],
                         const lb_quarter *const quarters[4], int generations, lb_quarter *middle) {
     vec rows[VECTORS];
     load_square(quarters, rows);
     for (int i = 0; i < generations; i++) {
         if (kind == LB_CIRCUIT_TABLE)
-            step_by_table(circuits[i % 2], rows);
+            step_by_table(&rules[i % 2]->table, rows);
         else
-            step_by_counts(kind, circuits[i % 2], rows);
+            step_by_counts(kind, &rules[i % 2]->circuit, rows);
     }
     store_middle(rows, middle);
 }
 
-#define DEFINE_ADVANCE(name, kind)                                                             \
-    static void name(const lb_circuit *const circuits[2], const lb_quarter *const quarters[4], \
-                     int generations, lb_quarter *middle) {                                    \
-        advance(kind, circuits, quarters, generations, middle);                                \
+#define DEFINE_ADVANCE(name, kind)                                                              \
+    static void name(const lb_square_rule *const rules[2], const lb_quarter *const quarters[4], \
+                     int generations, lb_quarter *middle) {                                     \
+        advance(kind, rules, quarters, generations, middle);                                    \
     }
 
 DEFINE_ADVANCE(advance_life, LB_CIRCUIT_LIFE)
