@@ -13,7 +13,7 @@ static const struct {
     [LB_SPARSE] = {"sparse", lb_sparse_create}, [LB_HASHLIFE] = {"hashlife", lb_hashlife_create}};
 
 /* HashLife leaves this share of the memory for probes. */
-enum { PROBE_SHARE = 16, PROBE_GENERATIONS = 16 };
+enum { PROBE_SHARE = 16, PROBE_GENERATIONS = 16, FIRST_STEP_LOG2 = 6 };
 
 static uint64_t memory_beside(uint64_t memory, const lb_cells *cells) {
     uint64_t taken = cells->tree ? lb_tree_memory(cells->tree) : 0;
@@ -24,7 +24,7 @@ static lb_status see_pattern(lb_adaptive *adaptive, const lb_cells *cells, lb_er
     double leaves;
     LB_TRY(lb_cells_count_leaves(cells, &leaves, error));
     double distinct = cells->tree ? (double)lb_tree_leaf_count(cells->tree) : leaves;
-    lb_policy_see_pattern(&adaptive->policy, leaves, distinct);
+    lb_policy_note_pattern(&adaptive->policy, leaves, distinct);
     return LB_OK;
 }
 
@@ -48,6 +48,7 @@ lb_status lb_adaptive_switch(lb_adaptive *adaptive, lb_plane_engine engine, lb_e
     lb_cells_release(&adaptive->resting);
     adaptive->resting = (lb_cells){0};
     adaptive->worker = worker;
+    adaptive->step_log2 = FIRST_STEP_LOG2;
     adaptive->engine.name = ENGINES[engine].name;
     lb_policy_note_switch(&adaptive->policy, engine, lb_seconds() - start);
     return LB_OK;
@@ -70,15 +71,15 @@ static double time_sparse(const lb_adaptive *adaptive, const lb_cells *cells) {
 }
 
 void lb_adaptive_probe(lb_adaptive *adaptive) {
-    double start = lb_seconds(), pace = 0;
+    double pace = 0;
     lb_cells cells;
     if (adaptive->worker->ops->cells(adaptive->worker, &cells, NULL) == LB_OK) {
         if (see_pattern(adaptive, &cells, NULL) == LB_OK &&
-            lb_policy_affords_probe(&adaptive->policy))
+            lb_policy_affords_timing(&adaptive->policy))
             pace = time_sparse(adaptive, &cells);
         lb_cells_release(&cells);
     }
-    lb_policy_note_probe(&adaptive->policy, pace, lb_seconds() - start);
+    lb_policy_note_probe(&adaptive->policy, pace);
 }
 
 static lb_status share(const lb_cells *cells, uint64_t max_memory, lb_cells *copy,

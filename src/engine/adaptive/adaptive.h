@@ -15,6 +15,8 @@ typedef struct lb_adaptive {
     lb_engine *worker;       /* NULL while the cells rest */
     lb_cells resting;
     lb_policy policy;
+    double generations;    /* made by earlier calls */
+    int step_log2;         /* HashLife's next slice is at most 2^this generations */
     bool out_of_memory[2]; /* by engine: it is used again only if the other one fails too */
 } lb_adaptive;
 

@@ -10,45 +10,68 @@ typedef struct run {
     lb_progress progress;
     lb_big left;
     double total;
-    double share_left; /* at the start of the slice */
-    double fraction;   /* the highest reported */
+    double slice_start, slice_share; /* as fractions of the total */
+    double fraction;                 /* the highest reported */
     double deadline;
     bool cancelled;
 } run;
 
 static int watch_slice(void *context, double fraction) {
     run *job = context;
-    job->fraction = fmax(job->fraction, 1 - job->share_left * (1 - fraction));
+    job->fraction = fmax(job->fraction, fmin(1, job->slice_start + fraction * job->slice_share));
     job->cancelled = job->cancelled || lb_progress_cancels(job->progress, job->fraction);
     return job->cancelled || lb_seconds() >= job->deadline;
 }
 
-static lb_status run_slice(run *job, double seconds, lb_error *error) {
+static lb_status run_slice(run *job, const lb_big *generations, double seconds, lb_error *error) {
     lb_adaptive *adaptive = job->adaptive;
     lb_engine *worker = adaptive->worker;
     double start = lb_seconds();
     job->deadline = start + seconds;
-    job->share_left = lb_big_to_double(job->left) / job->total;
+    job->slice_start = 1 - lb_big_to_double(job->left) / job->total;
+    job->slice_share = lb_big_to_double(*generations) / job->total;
     lb_big done = {{0}};
     lb_status status =
-        worker->ops->advance(worker, &job->left, (lb_progress){watch_slice, job}, &done, error);
+        worker->ops->advance(worker, generations, (lb_progress){watch_slice, job}, &done, error);
     job->left = lb_big_sub(job->left, done);
     adaptive->config.odd_generation ^= lb_big_bit(&done, 0);
     adaptive->engine.threads = worker->threads;
     adaptive->engine.pinned = worker->pinned;
-    lb_policy_note_run(&adaptive->policy, lb_big_to_double(done), lb_seconds() - start);
+    lb_policy_note_slice(&adaptive->policy, lb_big_to_double(done), lb_seconds() - start);
+    return status;
+}
+
+/* HashLife shows nothing for a step that is cut short, so it is judged between steps. They double,
+ * which repeats little work, and take the low bits of the count first. */
+static lb_status run_hashlife_step(run *job, double seconds, lb_error *error) {
+    int *step_log2 = &job->adaptive->step_log2;
+    lb_big step = job->left;
+    if (lb_big_bit_length(step) <= *step_log2) return run_slice(job, &step, seconds, error);
+    step = lb_big_sub(step, lb_big_shift_left(lb_big_shift_right(step, *step_log2), *step_log2));
+    if (lb_big_sign(step) == 0) step = lb_big_power_of_two(*step_log2);
+    seconds += lb_big_to_double(step) * job->adaptive->policy.sparse_pace;
+    LB_TRY(run_slice(job, &step, seconds, error));
+    ++*step_log2;
+    return LB_OK;
+}
+
+static lb_status follow(run *job, lb_plan plan, lb_error *error) {
+    LB_TRY(lb_adaptive_switch(job->adaptive, plan.engine, error));
+    lb_big left = job->left;
+    lb_status status = plan.engine == LB_HASHLIFE ? run_hashlife_step(job, plan.seconds, error)
+                                                  : run_slice(job, &left, plan.seconds, error);
     return status == LB_CANCELLED && !job->cancelled ? LB_OK : status;
 }
 
+/* A caller that advances in many pieces is expected to go on for as long as it has already. */
 static lb_plan make_plan(run *job) {
     lb_adaptive *adaptive = job->adaptive;
     if (adaptive->out_of_memory[LB_SPARSE] || adaptive->out_of_memory[LB_HASHLIFE])
-        return (lb_plan){.engine = adaptive->out_of_memory[LB_SPARSE] ? LB_HASHLIFE : LB_SPARSE,
-                         .seconds = INFINITY};
-    lb_plan plan = lb_policy_plan(&adaptive->policy, lb_big_to_double(job->left));
-    if (!plan.probe || !adaptive->worker) return plan;
-    lb_adaptive_probe(adaptive);
-    return lb_policy_plan(&adaptive->policy, lb_big_to_double(job->left));
+        return (lb_plan){adaptive->out_of_memory[LB_SPARSE] ? LB_HASHLIFE : LB_SPARSE, INFINITY};
+    double horizon = lb_big_to_double(job->left) + adaptive->generations;
+    if (adaptive->worker && lb_policy_wants_probe(&adaptive->policy, horizon))
+        lb_adaptive_probe(adaptive);
+    return lb_policy_plan(&adaptive->policy, horizon);
 }
 
 lb_status lb_adaptive_advance(lb_engine *engine, const lb_big *generations, lb_progress progress,
@@ -62,8 +85,7 @@ lb_status lb_adaptive_advance(lb_engine *engine, const lb_big *generations, lb_p
     bool has_failed = false;
     while (status == LB_OK && lb_big_sign(job.left) > 0) {
         lb_plan plan = make_plan(&job);
-        status = lb_adaptive_switch(adaptive, plan.engine, error);
-        if (status == LB_OK) status = run_slice(&job, plan.seconds, error);
+        status = follow(&job, plan, error);
         if (!lb_adaptive_may_fall_back(status) || has_failed) continue;
         has_failed = true;
         adaptive->out_of_memory[plan.engine] = true;
@@ -71,5 +93,6 @@ lb_status lb_adaptive_advance(lb_engine *engine, const lb_big *generations, lb_p
         status = LB_OK;
     }
     *done = lb_big_sub(*generations, job.left);
+    adaptive->generations += lb_big_to_double(*done);
     return status;
 }

@@ -2,68 +2,119 @@
 
 #include <math.h>
 
-/* Rough costs, which matter only until something has been timed. */
-static const double STEP_A_LEAF = 25e-9, EXPAND_A_LEAF = 1e-6, HASH_A_LEAF = 2e-6;
+/* Of the sparse engine's time for the whole run: what HashLife may lose before it is refused
+ * another step, and before it is stopped in the middle of one. */
+static const double ALLOWANCE = 0.45, HARD_ALLOWANCE = 0.8;
 
-static const double SHORTEST_SLICE = 2e-4, SHORTEST_TRIAL = 1e-3;
+/* A cold HashLife rarely wins before it has lost the time of this many sparse generations. */
+static const double TRIAL_GENERATIONS = 500;
 
-void lb_policy_see_pattern(lb_policy *policy, double leaves, double distinct_leaves) {
-    policy->sparse_pace = policy->leaves > 0 && policy->engine == LB_HASHLIFE
-                              ? policy->sparse_pace * (leaves + 1) / policy->leaves
-                              : fmax(policy->sparse_pace, !policy->started * leaves * STEP_A_LEAF);
-    policy->leaves = leaves + 1;
-    policy->distinct_leaves = distinct_leaves;
+/* Rough costs of what has not been timed. */
+static const double STEP_A_LEAF = 25e-9, MOVE_A_LEAF = 1e-6, START_AN_ENGINE = 5e-5;
+
+static const double SHORTEST_SLICE = 1e-4;
+
+/* HashLife starts without the sparse engine being timed if the guess may be wrong by this much. */
+static const double SAFE_MARGIN = 8;
+
+/* A probe may take this share of the time since the last. It is skipped while the sparse pace
+ * would have to fall by this factor to matter. */
+static const double PROBE_SHARE = 0.1, PACE_SURPRISE = 30;
+
+static double cost_to_move(double leaves) { return START_AN_ENGINE + leaves * MOVE_A_LEAF; }
+
+static double cost_to_expand(const lb_policy *policy) {
+    return policy->started && policy->engine == LB_SPARSE ? 0 : cost_to_move(policy->leaves);
 }
 
-static double expansion_cost(const lb_policy *policy) { return policy->leaves * EXPAND_A_LEAF; }
-
-/* The debt that HashLife may run up in all: between the time spent, which is certain, and the time
- * to come, which is a guess. */
-static double allowance(const lb_policy *policy, double generations_left) {
-    double horizon = fmax(generations_left, policy->generations);
-    double spent = fmax(policy->elapsed - policy->wasted - policy->debt, expansion_cost(policy));
-    return 0.5 * sqrt(spent * policy->sparse_pace * horizon);
+/* What HashLife may yet lose. Time that is past counts, but it cannot be won back. */
+static double credit(const lb_policy *policy, double horizon, double share) {
+    double past = policy->elapsed - policy->wasted - policy->debt;
+    double to_come = cost_to_expand(policy) + policy->sparse_pace * horizon;
+    return fmin(share * (past + to_come) - policy->wasted - policy->debt, share * to_come);
 }
 
-lb_plan lb_policy_plan(const lb_policy *policy, double generations_left) {
-    double credit = allowance(policy, generations_left) - policy->wasted;
-    double slice = fmax(SHORTEST_SLICE, policy->stint / 2);
-    if (!policy->started || policy->engine == LB_SPARSE) {
-        double trial = SHORTEST_TRIAL + policy->wasted + 4 * policy->distinct_leaves * HASH_A_LEAF;
-        if (!policy->started) credit += expansion_cost(policy);
-        return (lb_plan){.engine = credit > trial ? LB_HASHLIFE : LB_SPARSE, .seconds = slice};
+/* Each trial gets at least as long as all before it, which were too short. */
+static double cost_of_trial(const lb_policy *policy) {
+    double distinct_share = policy->distinct_leaves / policy->leaves;
+    return 2 * cost_to_move(policy->distinct_leaves) + policy->wasted +
+           TRIAL_GENERATIONS * policy->sparse_pace * distinct_share;
+}
+
+/* The next step is longer, but the cache is warmer: expect the same loss again. */
+static bool hashlife_may_go_on(const lb_policy *policy, double horizon) {
+    double loss = policy->last_seconds - policy->last_generations * policy->sparse_pace;
+    return loss <= cost_to_expand(policy) || loss < credit(policy, horizon, ALLOWANCE);
+}
+
+static bool prefers_hashlife(const lb_policy *policy, double horizon) {
+    if (policy->started && policy->engine == LB_HASHLIFE)
+        return hashlife_may_go_on(policy, horizon);
+    if (policy->started && policy->stint == 0) return false;
+    double margin = policy->started ? 1 : SAFE_MARGIN;
+    return credit(policy, horizon, ALLOWANCE) > margin * cost_of_trial(policy);
+}
+
+lb_plan lb_policy_plan(const lb_policy *policy, double horizon) {
+    if (!prefers_hashlife(policy, horizon)) {
+        double stint = policy->engine == LB_SPARSE ? policy->stint : 0;
+        return (lb_plan){LB_SPARSE, fmax(SHORTEST_SLICE, stint / 2)};
     }
-    if (policy->debt > credit + expansion_cost(policy))
-        return (lb_plan){.engine = LB_SPARSE, .seconds = SHORTEST_SLICE};
-    return (lb_plan){
-        .engine = LB_HASHLIFE, .seconds = slice, .probe = policy->stint >= policy->next_probe};
+    /* A step that is cut short must count as a loss, or it would be taken up again for ever. */
+    double seconds = fmax(credit(policy, horizon, HARD_ALLOWANCE), 2 * cost_to_expand(policy));
+    return (lb_plan){LB_HASHLIFE, seconds};
+}
+
+bool lb_policy_wants_probe(const lb_policy *policy, double horizon) {
+    if (policy->engine != LB_HASHLIFE || policy->since_probe == 0) return false;
+    return !hashlife_may_go_on(policy, horizon) ||
+           (PACE_SURPRISE * policy->stint > credit(policy, horizon, ALLOWANCE) &&
+            policy->since_probe >= policy->stint / 2 && lb_policy_affords_timing(policy));
+}
+
+/* The latest slice is judged again, by the mean of the paces before and after it. */
+static void revise_pace(lb_policy *policy, double pace) {
+    double refund = policy->last_generations * (pace - policy->sparse_pace) / 2;
+    policy->debt = fmin(fmax(0, policy->debt - refund), policy->stint);
+    policy->sparse_pace = pace;
+}
+
+void lb_policy_note_pattern(lb_policy *policy, double leaves, double distinct_leaves) {
+    leaves = fmax(leaves, 1);
+    if (!policy->started)
+        policy->sparse_pace = leaves * STEP_A_LEAF;
+    else if (policy->engine == LB_HASHLIFE)
+        revise_pace(policy, policy->sparse_pace * (leaves / policy->leaves));
+    policy->leaves = leaves;
+    policy->distinct_leaves = fmin(distinct_leaves, leaves);
+}
+
+bool lb_policy_affords_timing(const lb_policy *policy) {
+    return 2 * cost_to_move(policy->leaves) < PROBE_SHARE * policy->since_probe;
+}
+
+void lb_policy_note_probe(lb_policy *policy, double sparse_pace) {
+    if (sparse_pace > 0) revise_pace(policy, sparse_pace);
+    policy->since_probe = 0;
 }
 
 void lb_policy_note_switch(lb_policy *policy, lb_plane_engine engine, double seconds) {
-    policy->wasted += policy->debt + (policy->started && engine == LB_SPARSE ? seconds : 0);
-    policy->debt = engine == LB_HASHLIFE ? seconds : 0;
-    policy->engine = engine;
-    policy->started = true;
+    policy->wasted += policy->debt + (policy->started ? seconds : 0);
     policy->elapsed += seconds;
-    policy->stint = 0;
-    policy->next_probe = 10 * (SHORTEST_TRIAL + seconds);
+    policy->started = true;
+    policy->engine = engine;
+    policy->stint = policy->debt = policy->since_probe = 0;
+    policy->last_generations = policy->last_seconds = 0;
 }
 
-void lb_policy_note_run(lb_policy *policy, double generations, double seconds) {
-    policy->generations += generations;
+void lb_policy_note_slice(lb_policy *policy, double generations, double seconds) {
     policy->elapsed += seconds;
     policy->stint += seconds;
+    policy->since_probe += seconds;
+    policy->last_generations = generations;
+    policy->last_seconds = seconds;
     if (policy->engine == LB_HASHLIFE)
         policy->debt = fmax(0, policy->debt + seconds - generations * policy->sparse_pace);
     else if (generations > 0)
         policy->sparse_pace = seconds / generations;
-}
-
-bool lb_policy_affords_probe(const lb_policy *policy) {
-    return 20 * expansion_cost(policy) < policy->stint;
-}
-
-void lb_policy_note_probe(lb_policy *policy, double pace, double seconds) {
-    if (pace > 0) policy->sparse_pace = pace;
-    policy->next_probe = 2 * policy->stint + 20 * seconds;
 }

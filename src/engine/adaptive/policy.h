@@ -1,9 +1,9 @@
-/* When to run which engine. Pure arithmetic on what has been timed so far.
+/* When to run which engine: pure arithmetic on what has been timed so far, in seconds.
  *
  * The sparse engine is predictable: its pace now says what the rest of the run will cost. HashLife
  * is not: it may crawl, then leap to the end. So the sparse pace is the standard, and HashLife runs
  * on credit. It falls into debt by the time that it takes beyond what the sparse engine would have,
- * and is dropped when the debt passes an allowance that grows with the stakes. */
+ * and all its debts together may reach a fixed share of the sparse engine's time for the run. */
 #ifndef LB_ENGINE_ADAPTIVE_POLICY_H
 #define LB_ENGINE_ADAPTIVE_POLICY_H
 
@@ -11,39 +11,43 @@
 
 typedef enum lb_plane_engine { LB_SPARSE, LB_HASHLIFE } lb_plane_engine;
 
-/* Times are in seconds. */
+/* Zeroed, it has seen nothing. */
 typedef struct lb_policy {
-    lb_plane_engine engine; /* the one at work, or that would be */
     bool started;
+    lb_plane_engine engine;         /* the one at work */
     double leaves, distinct_leaves; /* of the pattern, when it was last seen as a tree */
-    double sparse_pace;             /* seconds a generation */
-    double generations;             /* made so far */
+    double sparse_pace;             /* a generation's time: a guess from `leaves` until timed */
     double elapsed;
-    double stint;      /* of `elapsed`, since the last switch */
-    double debt;       /* of HashLife's present stint */
-    double wasted;     /* the debts of its earlier stints */
-    double next_probe; /* the `stint` at which to time the sparse engine again */
+    double wasted; /* by HashLife's earlier stints */
+
+    /* The present stint. */
+    double stint;
+    double debt;
+    double last_generations, last_seconds; /* of its latest slice */
+    double since_probe;
 } lb_policy;
 
 typedef struct lb_plan {
     lb_plane_engine engine;
-    double seconds; /* to run it before asking again */
-    bool probe;     /* instead, time the sparse engine on a copy and ask again */
+    double seconds; /* the longest to run before asking again */
 } lb_plan;
 
-/* Notes the size of the pattern: its 64x64 squares with a live cell, and how many of them differ.
- */
-void lb_policy_see_pattern(lb_policy *policy, double leaves, double distinct_leaves);
+/* `horizon` is the number of generations that are expected still to come. */
+lb_plan lb_policy_plan(const lb_policy *policy, double horizon);
 
-lb_plan lb_policy_plan(const lb_policy *policy, double generations_left);
+/* Whether to look at the cells, before planning HashLife's next slice. */
+bool lb_policy_wants_probe(const lb_policy *policy, double horizon);
+
+/* The pattern's 64x64 squares with a live cell, and how many of them differ. */
+void lb_policy_note_pattern(lb_policy *policy, double leaves, double distinct_leaves);
+
+/* Whether timing the sparse engine on that pattern would be quick enough. */
+bool lb_policy_affords_timing(const lb_policy *policy);
+
+/* `sparse_pace` is 0 if it was not timed. */
+void lb_policy_note_probe(lb_policy *policy, double sparse_pace);
 
 void lb_policy_note_switch(lb_policy *policy, lb_plane_engine engine, double seconds);
-void lb_policy_note_run(lb_policy *policy, double generations, double seconds);
-
-/* Whether a probe of the pattern last seen would take only a small share of the time. */
-bool lb_policy_affords_probe(const lb_policy *policy);
-
-/* `pace` is 0 if the sparse engine was not timed after all. */
-void lb_policy_note_probe(lb_policy *policy, double pace, double seconds);
+void lb_policy_note_slice(lb_policy *policy, double generations, double seconds);
 
 #endif
