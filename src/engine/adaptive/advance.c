@@ -16,10 +16,14 @@ typedef struct run {
     bool cancelled;
 } run;
 
+static void report(run *job, double fraction) {
+    job->fraction = fmax(job->fraction, fmin(1, fraction));
+    job->cancelled = job->cancelled || lb_progress_cancels(job->progress, job->fraction);
+}
+
 static int watch_slice(void *context, double fraction) {
     run *job = context;
-    job->fraction = fmax(job->fraction, fmin(1, job->slice_start + fraction * job->slice_share));
-    job->cancelled = job->cancelled || lb_progress_cancels(job->progress, job->fraction);
+    report(job, job->slice_start + fraction * job->slice_share);
     return job->cancelled || lb_seconds() >= job->deadline;
 }
 
@@ -46,12 +50,12 @@ static lb_status run_slice(run *job, const lb_big *generations, double seconds, 
 static lb_status run_hashlife_step(run *job, double seconds, lb_error *error) {
     int *step_log2 = &job->adaptive->step_log2;
     lb_big step = job->left;
-    if (lb_big_bit_length(step) <= *step_log2) return run_slice(job, &step, seconds, error);
+    bool is_last = lb_big_bit_length(step) <= *step_log2;
     step = lb_big_sub(step, lb_big_shift_left(lb_big_shift_right(step, *step_log2), *step_log2));
     if (lb_big_sign(step) == 0) step = lb_big_power_of_two(*step_log2);
     seconds += lb_big_to_double(step) * job->adaptive->policy.sparse_pace;
     LB_TRY(run_slice(job, &step, seconds, error));
-    ++*step_log2;
+    *step_log2 += !is_last;
     return LB_OK;
 }
 
@@ -60,7 +64,11 @@ static lb_status follow(run *job, lb_plan plan, lb_error *error) {
     lb_big left = job->left;
     lb_status status = plan.engine == LB_HASHLIFE ? run_hashlife_step(job, plan.seconds, error)
                                                   : run_slice(job, &left, plan.seconds, error);
-    return status == LB_CANCELLED && !job->cancelled ? LB_OK : status;
+    if (status != LB_OK && status != LB_CANCELLED) return status;
+    if (lb_big_sign(job->left) == 0) return LB_OK;
+    /* A short slice may have reported nothing. */
+    report(job, 1 - lb_big_to_double(job->left) / job->total);
+    return job->cancelled ? lb_fail(error, LB_CANCELLED, "cancelled") : LB_OK;
 }
 
 /* A caller that advances in many pieces is expected to go on for as long as it has already. */

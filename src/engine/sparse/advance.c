@@ -7,7 +7,8 @@
 
 enum {
     MAX_STRIDE = LB_TILE_HALO,
-    TILES_PER_REPORT = 16384,
+    FEWEST_TILES_PER_REPORT = 256,
+    MOST_TILES_PER_REPORT = 16384,
     /* A run of 2^this generations takes years unless every tile falls asleep... */
     ENDLESS_LOG2 = 56,
     /* ...for which it may step this many tiles, and each one that it starts with this often. */
@@ -66,11 +67,11 @@ static void make_pass(run *job) {
     lb_tile_map_begin_pass(map);
     sparse->changed = 0;
     bool woke_all = true;
-    for (size_t first = 0; first < map->passing_count; first += TILES_PER_REPORT) {
-        int64_t count = lb_min((int64_t)(map->passing_count - first), TILES_PER_REPORT);
+    for (size_t first = 0; first < map->passing_count; first += MOST_TILES_PER_REPORT) {
+        int64_t count = lb_min((int64_t)(map->passing_count - first), MOST_TILES_PER_REPORT);
         woke_all &= lb_sparse_step(sparse, first, (size_t)count);
         job->unreported += count;
-        if (job->unreported < TILES_PER_REPORT / 16 || job->cancelled) continue;
+        if (job->unreported < FEWEST_TILES_PER_REPORT || job->cancelled) continue;
         job->unreported = 0;
         double passes = (double)(first + (size_t)count) / (double)map->passing_count;
         double done = (double)job->done + passes * sparse->stride;
