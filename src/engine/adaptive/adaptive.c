@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "base/clock.h"
 #include "base/error.h"
 #include "pattern/leaves.h"
 
@@ -38,7 +37,7 @@ static lb_status rest(lb_adaptive *adaptive, lb_error *error) {
 
 lb_status lb_adaptive_switch(lb_adaptive *adaptive, lb_plane_engine engine, lb_error *error) {
     if (adaptive->worker && adaptive->policy.engine == engine) return LB_OK;
-    double start = lb_seconds();
+    double start = lb_thread_seconds();
     LB_TRY(rest(adaptive, error));
     lb_engine_config config = adaptive->config;
     if (engine == LB_HASHLIFE) config.max_memory -= config.max_memory / PROBE_SHARE;
@@ -50,7 +49,7 @@ lb_status lb_adaptive_switch(lb_adaptive *adaptive, lb_plane_engine engine, lb_e
     adaptive->worker = worker;
     adaptive->step_log2 = FIRST_STEP_LOG2;
     adaptive->engine.name = ENGINES[engine].name;
-    lb_policy_note_switch(&adaptive->policy, engine, lb_seconds() - start);
+    lb_policy_note_switch(&adaptive->policy, engine, lb_thread_seconds() - start);
     return LB_OK;
 }
 
@@ -62,10 +61,10 @@ static double time_sparse(const lb_adaptive *adaptive, const lb_cells *cells) {
     if (lb_sparse_create(&config, cells, &probe, NULL) != LB_OK) return 0;
     lb_big generations = lb_big_from(PROBE_GENERATIONS), done;
     lb_status status = probe->ops->advance(probe, &generations, (lb_progress){0}, &done, NULL);
-    double start = lb_seconds();
+    double start = lb_thread_seconds();
     if (status == LB_OK)
         status = probe->ops->advance(probe, &generations, (lb_progress){0}, &done, NULL);
-    double seconds = lb_seconds() - start;
+    double seconds = lb_thread_seconds() - start;
     lb_engine_destroy(probe);
     return status == LB_OK ? seconds / PROBE_GENERATIONS : 0;
 }

@@ -6,6 +6,8 @@
 #ifndef LB_ENGINE_ADAPTIVE_ADAPTIVE_H
 #define LB_ENGINE_ADAPTIVE_ADAPTIVE_H
 
+#include <time.h>
+
 #include "engine/adaptive/policy.h"
 #include "engine/engine.h"
 
@@ -19,6 +21,14 @@ typedef struct lb_adaptive {
     int step_log2;         /* HashLife's next slice is at most 2^this generations */
     bool out_of_memory[2]; /* by engine: it is used again only if the other one fails too */
 } lb_adaptive;
+
+/* The calling thread's processor time. A busy machine would make wall time blame whichever engine
+ * was running. */
+static inline double lb_thread_seconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
 
 /* Moves the cells into an engine. On failure they are still in the old one, or at rest. */
 lb_status lb_adaptive_switch(lb_adaptive *adaptive, lb_plane_engine engine, lb_error *error);

@@ -12,7 +12,8 @@ typedef struct run {
     double total;
     double slice_start, slice_share; /* as fractions of the total */
     double fraction;                 /* the highest reported */
-    double deadline;
+    double deadline;                 /* by the thread's clock */
+    double wall_deadline; /* the earliest that it can come, by a clock that is cheaper to read */
     bool cancelled;
 } run;
 
@@ -24,14 +25,16 @@ static void report(run *job, double fraction) {
 static int watch_slice(void *context, double fraction) {
     run *job = context;
     report(job, job->slice_start + fraction * job->slice_share);
-    return job->cancelled || lb_seconds() >= job->deadline;
+    return job->cancelled ||
+           (lb_seconds() >= job->wall_deadline && lb_thread_seconds() >= job->deadline);
 }
 
 static lb_status run_slice(run *job, const lb_big *generations, double seconds, lb_error *error) {
     lb_adaptive *adaptive = job->adaptive;
     lb_engine *worker = adaptive->worker;
-    double start = lb_seconds();
+    double start = lb_thread_seconds();
     job->deadline = start + seconds;
+    job->wall_deadline = lb_seconds() + seconds;
     job->slice_start = 1 - lb_big_to_double(job->left) / job->total;
     job->slice_share = lb_big_to_double(*generations) / job->total;
     lb_big done = {{0}};
@@ -41,7 +44,7 @@ static lb_status run_slice(run *job, const lb_big *generations, double seconds, 
     adaptive->config.odd_generation ^= lb_big_bit(&done, 0);
     adaptive->engine.threads = worker->threads;
     adaptive->engine.pinned = worker->pinned;
-    lb_policy_note_slice(&adaptive->policy, lb_big_to_double(done), lb_seconds() - start);
+    lb_policy_note_slice(&adaptive->policy, lb_big_to_double(done), lb_thread_seconds() - start);
     return status;
 }
 

@@ -7,7 +7,7 @@
 static const double ALLOWANCE = 0.45, HARD_ALLOWANCE = 0.8;
 
 /* A cold HashLife rarely wins before it has lost the time of this many sparse generations. */
-static const double TRIAL_GENERATIONS = 500;
+static const double TRIAL_GENERATIONS = 400;
 
 /* Rough costs of what has not been timed. */
 static const double STEP_A_LEAF = 25e-9, MOVE_A_LEAF = 1e-6, START_AN_ENGINE = 5e-5;
