@@ -64,7 +64,7 @@ static int read_words(char **argv, settings *asked) {
 
 static const char *take_operand(settings *asked, size_t index) {
     const char **operand = &asked->operands[index], *taken = *operand;
-    memmove(operand, operand + 1, (--asked->operand_count - index) * sizeof *operand);
+    memmove(operand, operand + 1, (asked->operand_count-- - index) * sizeof *operand);
     return taken;
 }
 

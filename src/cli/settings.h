@@ -58,7 +58,7 @@ typedef struct grid_size {
 /* A field is 0 unless its option was given, except `density` and `seed`, which have defaults. */
 typedef struct settings {
     uint64_t given;
-    const char **operands;
+    const char **operands; /* up to a NULL */
     size_t operand_count;
 
     /* Lists, of which only a command that takes lists sees more than one item. */
