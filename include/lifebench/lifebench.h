@@ -275,4 +275,6 @@ LB_API lb_status lb_machine_measure(const char *backend, int32_t threads, lb_mac
 }
 #endif
 
+#include <lifebench/analysis.h>
+
 #endif
