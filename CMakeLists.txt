@@ -4,6 +4,7 @@ project(lifebench VERSION 1.0.0 LANGUAGES C
 
 option(LIFEBENCH_CLI "Build the lifebench program" ${PROJECT_IS_TOP_LEVEL})
 option(LIFEBENCH_TESTS "Build the tests, if cmocka is present" ${PROJECT_IS_TOP_LEVEL})
+option(LIFEBENCH_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(LIFEBENCH_WERROR "Treat warnings as errors" OFF)
 set(LIFEBENCH_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
@@ -32,3 +33,7 @@ if(LIFEBENCH_CLI)
   include(bench/CMakeLists.txt OPTIONAL)
 endif()
 include(cmake/Fuzzing.cmake OPTIONAL)
+
+if(LIFEBENCH_INSTALL)
+  include(cmake/Install.cmake)
+endif()

@@ -21,3 +21,16 @@ add_executable(lifebench_program src/cli/main.c)
 lifebench_configure(lifebench_program)
 set_target_properties(lifebench_program PROPERTIES OUTPUT_NAME lifebench)
 target_link_libraries(lifebench_program PRIVATE lifebench_commands)
+
+# What scripts/run builds.
+add_custom_target(lifebench_programs)
+add_dependencies(lifebench_programs lifebench_program)
+
+# These tests start the program, which an emulator would not follow.
+if(LIFEBENCH_TESTS AND CMOCKA_FOUND AND NOT CMAKE_CROSSCOMPILING)
+  add_library(lifebench_program_user INTERFACE)
+  add_dependencies(lifebench_program_user lifebench_program)
+  target_compile_definitions(lifebench_program_user INTERFACE PROGRAM="$<TARGET_FILE:lifebench_program>")
+  target_link_libraries(lifebench_program_user INTERFACE PkgConfig::JANSSON)
+  lifebench_add_tests(cli lifebench_program_user)
+endif()

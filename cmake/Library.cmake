@@ -1,18 +1,22 @@
-# liblifebench.
+# liblifebench, static and shared, from one set of objects. BUILD_SHARED_LIBS decides which of the two
+# is lifebench::lifebench and is installed. Our own programs and tests always link the static one.
 
 find_package(OpenMP REQUIRED COMPONENTS C)
 find_package(ZLIB REQUIRED)
 pkg_check_modules(LIFEBENCH_HWLOC REQUIRED IMPORTED_TARGET hwloc>=2.1)
+find_path(LIFEBENCH_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+set(dependencies OpenMP::OpenMP_C ZLIB::ZLIB PkgConfig::LIFEBENCH_HWLOC m)
 
 lifebench_sources(library_sources
   src/base src/rule src/pattern src/format src/kernel src/platform src/engine src/universe
   src/analysis)
 list(FILTER library_sources EXCLUDE REGEX "/src/kernel/simd/")
 
-add_library(lifebench_static STATIC ${library_sources} ${LIFEBENCH_KERNEL_OBJECTS})
-lifebench_configure(lifebench_static)
-set_target_properties(lifebench_static PROPERTIES OUTPUT_NAME lifebench POSITION_INDEPENDENT_CODE ON)
-target_link_libraries(lifebench_static PUBLIC OpenMP::OpenMP_C ZLIB::ZLIB PkgConfig::LIFEBENCH_HWLOC m)
+add_library(lifebench_objects OBJECT ${library_sources})
+lifebench_configure(lifebench_objects)
+set_target_properties(lifebench_objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_include_directories(lifebench_objects SYSTEM PRIVATE ${LIFEBENCH_XXHASH_INCLUDE_DIR})
+target_link_libraries(lifebench_objects PRIVATE ${dependencies})
 set_source_files_properties(src/engine/reference/byte_grid.c PROPERTIES
   COMPILE_OPTIONS "${LIFEBENCH_NO_VECTORISE}")
 
@@ -28,5 +32,24 @@ add_custom_target(lifebench_build_info
           "-DCOMPILER=${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}" "-DFLAGS=${flags}"
           -P ${lifebench_SOURCE_DIR}/cmake/WriteBuildInfo.cmake
   BYPRODUCTS ${generated}/build_info.h VERBATIM)
-add_dependencies(lifebench_static lifebench_build_info)
-target_include_directories(lifebench_static PRIVATE ${generated})
+add_dependencies(lifebench_objects lifebench_build_info)
+target_include_directories(lifebench_objects PRIVATE ${generated})
+
+set(objects $<TARGET_OBJECTS:lifebench_objects> ${LIFEBENCH_KERNEL_OBJECTS})
+add_library(lifebench_static STATIC ${objects})
+add_library(lifebench_shared SHARED ${objects})
+foreach(target lifebench_static lifebench_shared)
+  lifebench_configure(${target})
+  set_target_properties(${target} PROPERTIES OUTPUT_NAME lifebench EXPORT_NAME lifebench)
+  target_include_directories(${target} INTERFACE $<BUILD_INTERFACE:${lifebench_SOURCE_DIR}/include>)
+  target_link_libraries(${target} PRIVATE "$<BUILD_INTERFACE:${dependencies}>")
+endforeach()
+set_target_properties(lifebench_shared PROPERTIES
+  VERSION ${lifebench_VERSION} SOVERSION ${lifebench_VERSION_MAJOR})
+
+if(BUILD_SHARED_LIBS)
+  set(LIFEBENCH_LIBRARY lifebench_shared)
+else()
+  set(LIFEBENCH_LIBRARY lifebench_static)
+endif()
+add_library(lifebench::lifebench ALIAS ${LIFEBENCH_LIBRARY})

@@ -9,7 +9,8 @@ if(CMOCKA_FOUND)
   target_include_directories(lifebench_test_support PUBLIC ${lifebench_SOURCE_DIR}/tests)
   target_compile_definitions(lifebench_test_support PUBLIC
     TEST_DATA="${lifebench_SOURCE_DIR}/tests/data")
-  target_link_libraries(lifebench_test_support PUBLIC lifebench_static PkgConfig::CMOCKA)
+  target_link_libraries(lifebench_test_support PUBLIC
+    lifebench_static OpenMP::OpenMP_C ZLIB::ZLIB PkgConfig::CMOCKA)
 else()
   message(STATUS "cmocka was not found, so the tests are not built")
 endif()
@@ -40,3 +41,27 @@ foreach(folder base rule pattern format kernel platform reference dense sparse h
                universe analysis)
   lifebench_add_tests(${folder})
 endforeach()
+
+# The linker sends these calls through tests/faults/inject.c.
+set(wrapped malloc calloc realloc aligned_alloc strdup free mmap64 mremap munmap fsync rename)
+list(TRANSFORM wrapped PREPEND -Wl,--wrap=)
+lifebench_add_tests(faults ${wrapped})
+
+# The manual's examples, which docs/library.md shows with their output.
+lifebench_sources(examples docs/examples)
+foreach(source ${examples})
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(example_${name} ${source})
+  lifebench_configure(example_${name})
+  set_target_properties(example_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${lifebench_BINARY_DIR}/tests)
+  target_link_libraries(example_${name} PRIVATE lifebench_shared)
+  if(NOT CMAKE_CROSSCOMPILING)
+    add_test(NAME examples/${name} COMMAND ${lifebench_SOURCE_DIR}/tests/package/example.sh
+      $<TARGET_FILE:example_${name}> ${source} ${lifebench_SOURCE_DIR}/docs/library.md)
+  endif()
+endforeach()
+
+if(NOT CMAKE_CROSSCOMPILING AND NOT LIFEBENCH_SANITIZE)
+  add_test(NAME package/interface COMMAND ${lifebench_SOURCE_DIR}/tests/package/interface.sh
+    $<TARGET_FILE:lifebench_shared>)
+endif()

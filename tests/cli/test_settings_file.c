@@ -1,0 +1,61 @@
+#include "cli/launch.h"
+
+static const char SAME_AS[] = "run --size 100x70 --seed 7 --border dead --generations 30";
+
+TEST(it_reads_the_same_however_it_was_saved) {
+    static const char *const dresses[] = {
+        "[settings]\nWIDTH=1000\nHEIGHT=705\nseed_value=7\nborder_type=death\ngenerations=30\n",
+        "\xef\xbb\xbf[Settings]\r\nSize = 100x70\r\nSEED: 7\r\nborder=\"dead\"\r\ngenerations=30",
+        "; notes\r  [ settings ]\r    size = 100x70 # wide\r\tseed = 7 ; lucky\r    border = "
+        "'dead'\r    until = 30\r",
+        "[other]\ncolour=red\n[settings]\nsize=100x70\nseed=7\nborder=dead\ngenerations=30\nsoups="
+        "5\nquiet=no\nmax_memory=1G\n",
+    };
+    for (size_t i = 0; i < LB_COUNT(dresses); i++) {
+        put_text("life.ini", dresses[i]);
+        assert_same_result("run --config life.ini", SAME_AS);
+        assert_same_result("run life.ini", SAME_AS);
+    }
+    char utf16[256] = "\xff\xfe";
+    size_t size = 2;
+    for (const char *text = dresses[0]; *text; text++, size += 2) utf16[size] = *text;
+    put_bytes("life.ini", utf16, size);
+    assert_same_result("run life.ini", SAME_AS);
+}
+
+TEST(the_command_line_wins) {
+    put_text("life.ini", "[settings]\nWIDTH=50\nHEIGHT=50\nseed=1\nborder=dead\ngenerations="
+                         "999\noutput=unwanted.rle\n");
+    assert_same_result("run --seed 7 life.ini --size 100x70 --until 30 -o wanted.rle", SAME_AS);
+    assert_refuses("run unwanted.rle", 2, "unwanted.rle");
+    assert_same_result("run wanted.rle", SAME_AS);
+}
+
+TEST(a_mistake_is_named_with_its_line) {
+    static const char *const cases[][2] = {
+        {"[settings]\nsize=50\nborder_typ=alive\n",
+         "bad.ini:3: border_typ = alive: unknown key; did you mean border_type?"},
+        {"[settings]\n\nsoups=many\n", "bad.ini:3: soups = many: expected"},
+        {"[settings]\nsize 50\nseed=x\n", "bad.ini:2: expected [settings] or key = value"},
+        {"[settings]\nWIDTH=1000\n", "WIDTH and HEIGHT"},
+        {"[settings]\nWIDTH=100\nHEIGHT=100\nsize=5\n", "either"},
+        {"[settings]\nconfig=other.ini\n", "command line"},
+        {"size=50\n", "bad.ini:1: size = 50: keys go below a [settings] line"},
+        {"[setings]\nsize=50\n", "no [settings] section"},
+    };
+    for (size_t i = 0; i < LB_COUNT(cases); i++) {
+        put_text("bad.ini", cases[i][0]);
+        assert_refuses("run --config bad.ini", 2, cases[i][1]);
+    }
+    assert_refuses("run --config missing.ini", 2, "missing.ini: cannot read");
+    assert_refuses("run --config /dev/zero", 2, "not a text file");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(it_reads_the_same_however_it_was_saved),
+        cmocka_unit_test(the_command_line_wins),
+        cmocka_unit_test(a_mistake_is_named_with_its_line),
+    };
+    return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
+}
