@@ -1,0 +1,85 @@
+# shellcheck shell=bash
+# Sourced by the scripts: installing what is missing, and building. Everything here prints to stderr
+# and leaves standard input alone, since both may belong to lifebench.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+build=$root/build
+
+# A need is "DEBIAN_PACKAGE=KIND:NAME", where the kind says how to look for it.
+# shellcheck disable=SC2034
+{
+  program_needs=(
+    "gcc=command:${CC:-cc}" libc6-dev=header:stdio.h make=command:make cmake=command:cmake
+    pkg-config=command:pkg-config libhwloc-dev=module:hwloc zlib1g-dev=module:zlib
+    libxxhash-dev=header:xxhash.h libjansson-dev=module:jansson libinih-dev=module:inih
+    libpng-dev=module:libpng libgif-dev=header:gif_lib.h
+  )
+  window_needs=(libsdl2-dev=module:sdl2)
+  suite_needs=("g++=command:${CXX:-c++}" libbenchmark-dev=module:benchmark)
+  test_needs=(
+    "${program_needs[@]}" "${window_needs[@]}" "${suite_needs[@]}" libcmocka-dev=module:cmocka
+    libopenmpi-dev=module:ompi-c openmpi-bin=command:mpirun
+  )
+}
+
+is_present() {
+  local name=${1#*:}
+  case ${1#*=} in
+    command:*) command -v "${name%% *}" ;;
+    module:*) pkg-config --exists "$name" ;;
+    header:*) ${CC:-cc} -E -include "$name" -x c /dev/null ;;
+    package:*) dpkg-query -W -f '${Status}' "$name" | grep -q 'ok installed' ;;
+  esac >/dev/null 2>&1
+}
+
+can_install() {
+  command -v apt-get >/dev/null && { ((EUID == 0)) || command -v sudo >/dev/null; }
+}
+
+apt_get() {
+  local as_root=()
+  ((EUID == 0)) || as_root=(sudo)
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300 "$@"
+}
+
+# install_missing NEED...: fails, naming the packages, if it cannot.
+install_missing() {
+  local need missing=()
+  for need; do
+    is_present "$need" || missing+=("${need%%=*}")
+  done
+  ((${#missing[@]})) || return 0
+  if can_install; then
+    echo "Installing ${missing[*]}"
+    # One broken source elsewhere in the system's list should not stop the install.
+    apt_get update || true
+    apt_get install -y --no-install-recommends "${missing[@]}" && return 0
+  fi
+  echo "Please install these packages, or your system's equivalents: ${missing[*]}"
+  return 1
+} >&2 </dev/null
+
+# Which optional parts are on the machine: a change means that CMake must look again.
+optional_parts() {
+  local need
+  for need in "${window_needs[@]}" "${suite_needs[@]}" =module:cmocka =command:mpicc; do
+    if is_present "$need"; then echo "$need"; fi
+  done
+}
+
+# build_target TARGET: brings it up to date, and shows the build's output only if it fails.
+build_target() {
+  mkdir -p "$build"
+  (
+    # Two runs in one pipeline must not build at once.
+    flock 9
+    parts=$(optional_parts) log=$build/build.log
+    : >"$log"
+    if [[ ! -f $build/CMakeCache.txt || $parts != "$(cat "$build/optional-parts" 2>/dev/null)" ]]; then
+      echo "Building lifebench in $build"
+      cmake -S "$root" -B "$build" >>"$log" 2>&1 || { cat "$log" && exit 1; }
+      echo "$parts" >"$build/optional-parts"
+    fi
+    cmake --build "$build" --target "$1" --parallel "$(nproc)" >>"$log" 2>&1 || { cat "$log" && exit 1; }
+  ) 9>"$build/lock"
+} >&2 </dev/null
