@@ -1,0 +1,71 @@
+#include "fuzz.h"
+
+#include <string.h>
+
+#include "base/arith.h"
+#include "format/save.h"
+
+enum {
+    MEMORY = 16 << 20,
+    LARGEST_SAVED = 1 << 16,
+    EVERY_PART = LB_SUMMARY_POPULATION | LB_SUMMARY_BOUNDS | LB_SUMMARY_DIGEST
+};
+
+uint8_t *join(const char *prefix, const uint8_t *data, size_t size) {
+    char *joined = calloc(strlen(prefix) + size + 1, 1);
+    REQUIRE(joined);
+    memcpy(stpcpy(joined, prefix), data, size);
+    return (uint8_t *)joined;
+}
+
+static lb_status parse(const void *bytes, size_t size, lb_pattern **pattern, lb_error *error) {
+    lb_pattern_options options = {.struct_size = sizeof options, .max_memory = MEMORY};
+    return lb_pattern_parse(bytes, size, &options, pattern, error);
+}
+
+static void check_same(const lb_pattern *pattern, const lb_summary *summary,
+                       const lb_pattern *copy) {
+    lb_summary of_copy;
+    REQUIRE(lb_cells_summarise(&copy->cells, EVERY_PART, 1, &of_copy, NULL) == LB_OK);
+    REQUIRE(memcmp(summary, &of_copy, sizeof of_copy) == 0);
+    REQUIRE(lb_big_compare(pattern->generation, copy->generation) == 0);
+    REQUIRE(strcmp(pattern->rule.name, copy->rule.name) == 0);
+    REQUIRE(pattern->topology.border == copy->topology.border);
+    REQUIRE(strcmp(lb_topology_suffix(&pattern->topology).text,
+                   lb_topology_suffix(&copy->topology).text) == 0);
+    REQUIRE(!copy->warnings);
+}
+
+/* A small stream stops a writer early on a large pattern. */
+static void check_round_trip(const lb_pattern *pattern, const lb_summary *summary,
+                             const char *format) {
+    static char saved[LARGEST_SAVED];
+    FILE *stream = fmemopen(saved, sizeof saved, "w");
+    REQUIRE(stream);
+    lb_status status = lb_format_save_stream(pattern, format, stream, MEMORY, NULL);
+    size_t size = (size_t)ftell(stream);
+    (void)fclose(stream);
+    if (status != LB_OK || size >= sizeof saved) return;
+    lb_pattern *copy;
+    status = parse(saved, size, &copy, NULL);
+    REQUIRE(status == LB_OK || status == LB_ERROR_MEMORY || status == LB_ERROR_LIMIT);
+    if (status == LB_OK) check_same(pattern, summary, copy);
+    lb_pattern_destroy(copy);
+}
+
+void check_file(const uint8_t *bytes, size_t size) {
+    static const char *const FORMATS[] = {"rle", "mc", "cells", "lif"};
+    lb_pattern *pattern;
+    lb_error error = {0};
+    lb_status status = parse(bytes, size, &pattern, &error);
+    if (status != LB_OK) {
+        REQUIRE(!pattern && error.status == status && error.message[0]);
+        REQUIRE(!strpbrk(error.message, "\n\r\x1b"));
+        return;
+    }
+    /* A snapshot's rows are checked only now. */
+    lb_summary summary;
+    if (lb_cells_summarise(&pattern->cells, EVERY_PART, 1, &summary, NULL) == LB_OK)
+        check_round_trip(pattern, &summary, FORMATS[size % LB_COUNT(FORMATS)]);
+    lb_pattern_destroy(pattern);
+}
