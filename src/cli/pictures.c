@@ -2,10 +2,9 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
-#include "base/arith.h"
 #include "base/error.h"
+#include "base/path.h"
 #include "base/safe_file.h"
 #include "cli/command.h"
 #include "cli/console.h"
@@ -29,7 +28,8 @@ typedef struct picture {
 } picture;
 
 struct pictures {
-    const source *from;
+    const settings *asked;
+    picture_title title;
     lb_big interval, last_generation;
     lb_big frame_interval, next_frame;
     framing film_frame;
@@ -41,9 +41,8 @@ struct pictures {
 
 static picture_kind kind_of(const char *path) {
     static const char *const extensions[KIND_COUNT] = {".png", ".gif", ".csv", ".svg"};
-    const char *extension = strrchr(path, '.');
-    for (picture_kind kind = STILL; extension && kind < KIND_COUNT; kind++)
-        if (strcasecmp(extension, extensions[kind]) == 0) return kind;
+    for (picture_kind kind = STILL; kind < KIND_COUNT; kind++)
+        if (lb_path_ends_with(path, extensions[kind])) return kind;
     return KIND_COUNT;
 }
 
@@ -67,8 +66,8 @@ static int list_pictures(pictures *drawn, const settings *asked) {
 }
 
 /* The cheap refusals come before an animation's rehearsal. */
-static int plan(pictures *drawn, lb_universe *universe, lb_big generations) {
-    const settings *asked = drawn->from->asked;
+static int plan(pictures *drawn, const source *from, lb_universe *universe, lb_big generations) {
+    const settings *asked = drawn->asked;
     const char *still = drawn->path_of_kind[STILL], *film = drawn->path_of_kind[ANIMATION];
     int exit_status = EXIT_DONE;
     framing unused;
@@ -77,7 +76,7 @@ static int plan(pictures *drawn, lb_universe *universe, lb_big generations) {
     if (exit_status == EXIT_DONE && series_path(drawn))
         exit_status = plan_series(asked, generations, series_path(drawn));
     if (exit_status == EXIT_DONE && film)
-        exit_status = plan_animation(drawn->from, universe, generations, film, &drawn->film_frame);
+        exit_status = plan_animation(from, universe, generations, film, &drawn->film_frame);
     drawn->frame_interval = frame_interval(asked, generations);
     if (film) drawn->interval = drawn->frame_interval;
     if (series_path(drawn)) drawn->interval = sample_interval(asked, generations);
@@ -85,7 +84,7 @@ static int plan(pictures *drawn, lb_universe *universe, lb_big generations) {
 }
 
 static lb_status begin_picture(const pictures *drawn, picture *item, lb_error *error) {
-    const settings *asked = drawn->from->asked;
+    const settings *asked = drawn->asked;
     if (item->kind != ANIMATION && item->kind != TABLE) return LB_OK;
     LB_TRY(lb_safe_file_open(&item->file, item->path, error));
     if (item->kind == TABLE) return series_write_heading(item->file.stream, error);
@@ -95,8 +94,7 @@ static lb_status begin_picture(const pictures *drawn, picture *item, lb_error *e
 
 static int begin(pictures *drawn, lb_universe *universe, lb_big generations) {
     lb_error error;
-    if (read_quantity(universe, LB_GENERATION, &drawn->next_frame, &error) != LB_OK)
-        return report(NULL, &error);
+    drawn->next_frame = current_generation(universe);
     drawn->last_generation = lb_big_add(drawn->next_frame, generations);
     if (drawn->path_of_kind[CHART] &&
         chart_create(drawn->next_frame, drawn->last_generation, &drawn->plot, &error) != LB_OK)
@@ -111,9 +109,10 @@ int pictures_open(const source *from, lb_universe *universe, const lb_big *gener
     *opened = NULL;
     pictures *drawn = calloc(1, sizeof *drawn);
     if (!drawn) return complain(EXIT_FAILED, "out of memory");
-    drawn->from = from;
+    drawn->asked = from->asked;
+    drawn->title = picture_title_for(from);
     int exit_status = list_pictures(drawn, from->asked);
-    if (exit_status == EXIT_DONE) exit_status = plan(drawn, universe, *generations);
+    if (exit_status == EXIT_DONE) exit_status = plan(drawn, from, universe, *generations);
     if (exit_status == EXIT_DONE) exit_status = begin(drawn, universe, *generations);
     if (exit_status == EXIT_DONE)
         *opened = drawn;
@@ -157,7 +156,7 @@ int pictures_sample(pictures *drawn, lb_universe *universe) {
 static lb_status draw_still(picture *item, lb_universe *universe, const framing *frame,
                             lb_error *error) {
     LB_TRY(lb_safe_file_open(&item->file, item->path, error));
-    progress_bar bar = progress_start("Drawing");
+    progress_bar bar = progress_start("drawing");
     lb_status status = still_write(universe, frame, item->file.stream,
                                    (lb_progress){progress_update, &bar}, error);
     progress_clear(&bar);
@@ -170,7 +169,7 @@ static lb_status draw_chart(const pictures *drawn, picture *item, const lb_unive
     char subtitle[256];
     (void)snprintf(subtitle, sizeof subtitle, "%s%s", info.rule, info.suffix);
     LB_TRY(lb_safe_file_open(&item->file, item->path, error));
-    return chart_write(drawn->plot, picture_title(drawn->from), subtitle, item->file.stream, error);
+    return chart_write(drawn->plot, drawn->title.text, subtitle, item->file.stream, error);
 }
 
 /* Keeps the file only if `status` is LB_OK. */
@@ -185,7 +184,7 @@ static int finish_picture(const pictures *drawn, picture *item, lb_universe *uni
     lb_status status = LB_OK;
     if (item->kind == STILL) {
         framing frame;
-        int exit_status = plan_still(drawn->from->asked, universe, item->path, &frame);
+        int exit_status = plan_still(drawn->asked, universe, item->path, &frame);
         if (exit_status != EXIT_DONE) return exit_status;
         status = draw_still(item, universe, &frame, &error);
     }
@@ -210,9 +209,11 @@ void pictures_close(pictures *drawn) {
     free(drawn);
 }
 
-const char *picture_title(const source *from) {
-    if (!from->pattern) return "Random soup";
+picture_title picture_title_for(const source *from) {
+    picture_title title = {"Random soup"};
+    if (!from->pattern) return title;
     const char *name = lb_pattern_text(from->pattern, LB_PATTERN_NAME);
-    const char *slash = strrchr(from->name, '/');
-    return *name ? name : slash ? slash + 1 : from->name;
+    const char *slash = strrchr(from->name, '/'), *file = slash ? slash + 1 : from->name;
+    (void)snprintf(title.text, sizeof title.text, "%s", *name ? name : file);
+    return title;
 }

@@ -27,7 +27,11 @@ int pictures_finish(pictures *drawn, lb_universe *universe);
 /* Discards whatever was not finished. Accepts NULL. */
 void pictures_close(pictures *drawn);
 
-/* What a chart or a window is headed with. It is the user's text, and lasts as long as `from`. */
-const char *picture_title(const source *from);
+/* What a chart or a window is headed with: the user's text, which may hold any bytes. */
+typedef struct picture_title {
+    char text[256];
+} picture_title;
+
+picture_title picture_title_for(const source *from);
 
 #endif

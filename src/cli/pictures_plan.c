@@ -11,6 +11,9 @@
 enum { DEFAULT_FRAME_STEPS = 500, DEFAULT_SAMPLE_STEPS = 20000 };
 enum { MAX_FITTED_STILL_SIDE = 4096, MAX_FITTED_ANIMATION_SIDE = 1024 };
 
+static const char SIZE_ADVICE[] = "drop --scale to shrink it to fit, or crop with --viewport";
+static const char COUNT_ADVICE[] = "raise --every, or drop it to have one chosen";
+
 /* A power of two is HashLife's fastest step, and makes every frame fall on a sample. */
 static lb_big interval_for(const settings *asked, lb_big generations, int max_steps) {
     if (given(asked, OPTION(EVERY))) return asked->every;
@@ -47,24 +50,28 @@ bool framing_is_fixed(const settings *asked, const lb_universe *universe) {
     return given(asked, OPTION(VIEWPORT)) || is_finite_grid(read_info(universe).grid);
 }
 
-static int frame_extent(const settings *asked, const lb_big_rect *extent, lb_rect grid,
-                        int max_fitted_side, const char *path, framing *frame) {
+static lb_status frame_extent(const settings *asked, const lb_big_rect *extent, lb_rect grid,
+                              int max_fitted_side, framing *frame, lb_error *error) {
     lb_big_rect region =
         given(asked, OPTION(VIEWPORT)) ? asked->viewport : extent_with_margin(extent, grid);
-    lb_error error;
-    if (!given(asked, OPTION(SCALE)))
-        *frame = framing_to_fit(&region, max_fitted_side);
-    else if (framing_at_scale(&region, asked->scale, frame, &error) != LB_OK)
-        return refuse(path, &error, "drop --scale to shrink it to fit, or crop with --viewport");
-    return EXIT_DONE;
+    if (given(asked, OPTION(SCALE))) return framing_at_scale(&region, asked->scale, frame, error);
+    *frame = framing_to_fit(&region, max_fitted_side);
+    return LB_OK;
+}
+
+lb_status frame_still(const settings *asked, lb_universe *universe, framing *frame,
+                      lb_error *error) {
+    lb_big_rect extent;
+    LB_TRY(read_extent(universe, &extent, error));
+    return frame_extent(asked, &extent, read_info(universe).grid, MAX_FITTED_STILL_SIDE, frame,
+                        error);
 }
 
 int plan_still(const settings *asked, lb_universe *universe, const char *path, framing *frame) {
-    lb_big_rect extent;
     lb_error error;
-    if (read_extent(universe, &extent, &error) != LB_OK) return report(path, &error);
-    return frame_extent(asked, &extent, read_info(universe).grid, MAX_FITTED_STILL_SIDE, path,
-                        frame);
+    lb_status status = frame_still(asked, universe, frame, &error);
+    if (status == LB_ERROR_LIMIT) return refuse(path, &error, SIZE_ADVICE);
+    return status == LB_OK ? EXIT_DONE : report(path, &error);
 }
 
 typedef struct rehearsal {
@@ -95,7 +102,7 @@ static int rehearse(const source *from, lb_big generations, lb_big_rect *extent)
     int exit_status = source_start(from, &universe);
     if (exit_status != EXIT_DONE) return exit_status;
     lb_big interval = frame_interval(from->asked, generations);
-    rehearsal run = {.bar = progress_start("Framing the animation")};
+    rehearsal run = {.bar = progress_start("framing the animation")};
     lb_error error;
     lb_status status = LB_OK;
     for (lb_big left = generations; status == LB_OK && lb_big_sign(left) > 0;) {
@@ -112,9 +119,9 @@ static int rehearse(const source *from, lb_big generations, lb_big_rect *extent)
 static int frame_animation(const settings *asked, const lb_big_rect *extent, lb_rect grid,
                            lb_big frames, const char *path, framing *frame) {
     lb_error error;
-    int exit_status = frame_extent(asked, extent, grid, MAX_FITTED_ANIMATION_SIDE, path, frame);
-    if (exit_status != EXIT_DONE || animation_check(frames, frame, &error) == LB_OK)
-        return exit_status;
+    if (frame_extent(asked, extent, grid, MAX_FITTED_ANIMATION_SIDE, frame, &error) != LB_OK)
+        return refuse(path, &error, SIZE_ADVICE);
+    if (animation_check(frames, frame, &error) == LB_OK) return EXIT_DONE;
     return refuse(path, &error, "raise --every, lower --scale, or crop with --viewport");
 }
 
@@ -125,8 +132,7 @@ int plan_animation(const source *from, lb_universe *universe, lb_big generations
     lb_rect grid = read_info(universe).grid;
     lb_big_rect extent;
     lb_error error;
-    if (animation_check(frames, NULL, &error) != LB_OK)
-        return refuse(path, &error, "raise --every, or drop it to have one chosen");
+    if (animation_check(frames, NULL, &error) != LB_OK) return refuse(path, &error, COUNT_ADVICE);
     if (read_extent(universe, &extent, &error) != LB_OK) return report(path, &error);
 
     /* The framing can only grow, so a start that is too large spares the rehearsal. */
@@ -143,5 +149,5 @@ int plan_series(const settings *asked, lb_big generations, const char *path) {
     lb_error error;
     lb_big samples = count_stops(generations, sample_interval(asked, generations));
     if (series_check(samples, &error) == LB_OK) return EXIT_DONE;
-    return refuse(path, &error, "raise --every, or drop it to have one chosen");
+    return refuse(path, &error, COUNT_ADVICE);
 }

@@ -13,6 +13,9 @@ lb_big sample_interval(const settings *asked, lb_big generations);
 /* Whether a PNG's framing is the same at every generation. */
 bool framing_is_fixed(const settings *asked, const lb_universe *universe);
 
+/* The second is the first, with its failure explained. */
+lb_status frame_still(const settings *asked, lb_universe *universe, framing *frame,
+                      lb_error *error);
 int plan_still(const settings *asked, lb_universe *universe, const char *path, framing *frame);
 
 /* One framing for every frame. Where that is not fixed, it takes a rehearsal of the run. */

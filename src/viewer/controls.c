@@ -1,0 +1,149 @@
+#include "viewer/controls.h"
+
+#include <ctype.h>
+
+#include "base/arith.h"
+#include "base/limits.h"
+#include "render/numerals.h"
+
+enum { MAX_DELAY_MS = 4000, PAN_STEPS_A_VIEW = 8 };
+
+static void say_pace(viewer *view) {
+    lb_big stride = viewer_stride(view);
+    viewer_say(view, "%s generation%s every %d ms", numeral_of(stride).text,
+               lb_big_bit_length(stride) == 1 ? "" : "s", view->delay_ms);
+    view->speed = (speedometer){.per_second = view->speed.per_second};
+}
+
+/* Frames come sooner until a display could show no more, and then each goes further. */
+static void speed_up(viewer *view) {
+    if (view->delay_ms > DISPLAY_DELAY_MS)
+        view->delay_ms = (int)lb_max(DISPLAY_DELAY_MS, view->delay_ms / 2);
+    else if (lb_big_bit_length(viewer_stride(view)) < LB_MAX_NUMBER_LOG2)
+        view->doublings++;
+    say_pace(view);
+}
+
+static void slow_down(viewer *view) {
+    if (view->doublings > 0)
+        view->doublings--;
+    else if (view->delay_ms < MAX_DELAY_MS)
+        view->delay_ms = (int)lb_clamp(2 * view->delay_ms, DISPLAY_DELAY_MS, MAX_DELAY_MS);
+    say_pace(view);
+}
+
+/* A stroke ends when the camera moves, or its next piece could be any length. */
+static camera *take_camera(viewer *view) {
+    view->following = view->fit_pending = false;
+    if (view->pointer == POINTER_DRAWING) view->pointer = POINTER_IDLE;
+    view->needs_drawing = true;
+    return &view->eye;
+}
+
+static void pan(viewer *view, int right, int down) {
+    camera *eye = take_camera(view);
+    int64_t step = lb_ceil_div(lb_min(eye->width, eye->height), PAN_STEPS_A_VIEW);
+    camera_pan(eye, right * (int)step, down * (int)step);
+}
+
+static void zoom_at_middle(viewer *view, bool inwards) {
+    turn_wheel(view, inwards, view->eye.width / 2, view->eye.height / 2);
+}
+
+static void fit(viewer *view, bool following) {
+    take_camera(view);
+    viewer_fit(view);
+    view->following = following;
+}
+
+static void toggle_following(viewer *view) {
+    if (view->following)
+        view->following = false;
+    else
+        fit(view, true);
+    viewer_say(view, view->following ? "Following the pattern" : "No longer following");
+}
+
+static void give(viewer *view, order_kind kind) {
+    view->paused |= kind == ORDER_STEP || kind == ORDER_CLEAR;
+    if (kind == ORDER_SAVE) viewer_say(view, "Saving...");
+    viewer_order(view, (order){.kind = kind});
+}
+
+void press_key(viewer *view, int key) {
+    view->needs_drawing = true;
+    switch (key < KEY_LEFT ? tolower(key) : key) {
+    case ' ':
+    case 'p': view->paused = !view->paused; break;
+    case 'n':
+    case '.': give(view, ORDER_STEP); break;
+    case '+':
+    case '=': speed_up(view); break;
+    case '-':
+    case '_': slow_down(view); break;
+    case 'i':
+    case ']': zoom_at_middle(view, true); break;
+    case 'o':
+    case '[': zoom_at_middle(view, false); break;
+    case KEY_LEFT: pan(view, -1, 0); break;
+    case KEY_RIGHT: pan(view, 1, 0); break;
+    case KEY_UP: pan(view, 0, -1); break;
+    case KEY_DOWN: pan(view, 0, 1); break;
+    case 'f': fit(view, view->following); break;
+    case 'a': toggle_following(view); break;
+    case 'r': give(view, ORDER_RESET); break;
+    case 'g': give(view, ORDER_NEW_SOUP); break;
+    case 'c': give(view, ORDER_CLEAR); break;
+    case 's': give(view, ORDER_SAVE); break;
+    case 't': view->status_hidden = !view->status_hidden; break;
+    case 'h':
+    case '?':
+    case '/': view->showing_help = !view->showing_help; break;
+    case KEY_ESCAPE:
+        view->done |= !view->showing_help;
+        view->showing_help = false;
+        break;
+    case 'q': view->done = true; break;
+    default: break;
+    }
+}
+
+static void use_pen(viewer *view, order_kind kind, int x, int y) {
+    const lb_big_rect cell = {camera_cell_x(&view->eye, x), camera_cell_y(&view->eye, y),
+                              lb_big_from(1), lb_big_from(1)};
+    lb_rect near;
+    if (lb_big_rect_to_rect(&cell, &near)) {
+        viewer_order(view, (order){kind, near.x, near.y});
+    } else {
+        view->pointer = POINTER_IDLE;
+        viewer_say(view, "Too far from the origin to draw");
+    }
+}
+
+void press_button(viewer *view, button pressed, bool modified, int x, int y) {
+    bool drags = pressed == BUTTON_MIDDLE || modified || view->eye.zoom > 0;
+    take_camera(view);
+    view->pointer = drags ? POINTER_DRAGGING : POINTER_DRAWING;
+    view->pointer_x = x;
+    view->pointer_y = y;
+    if (!drags) use_pen(view, pressed == BUTTON_LEFT ? ORDER_PEN_DOWN : ORDER_ERASER_DOWN, x, y);
+}
+
+void move_pointer(viewer *view, int x, int y) {
+    if (view->pointer == POINTER_DRAGGING)
+        camera_pan(take_camera(view), view->pointer_x - x, view->pointer_y - y);
+    if (view->pointer == POINTER_DRAWING) use_pen(view, ORDER_PEN_MOVE, x, y);
+    view->pointer_x = x;
+    view->pointer_y = y;
+}
+
+void release_button(viewer *view) { view->pointer = POINTER_IDLE; }
+
+void turn_wheel(viewer *view, bool inwards, int x, int y) {
+    camera_zoom(take_camera(view), inwards, x, y);
+}
+
+void resize_view(viewer *view, int width, int height) {
+    camera_resize(&view->eye, width, height);
+    view->needs_drawing = true;
+}

@@ -1,0 +1,126 @@
+#include "viewer/overlay.h"
+
+#include <string.h>
+
+#include "base/arith.h"
+#include "base/printable.h"
+#include "base/units.h"
+#include "render/numerals.h"
+
+static const struct {
+    const char *keys, *meaning;
+} HELP[] = {
+    {"space", "pause or run"},
+    {"n", "one generation"},
+    {"+ -", "faster, slower"},
+    {"i o, wheel", "zoom in, out"},
+    {"arrows", "pan"},
+    {"middle drag", "pan (or Ctrl and drag)"},
+    {"f", "fit to the view"},
+    {"a", "follow the pattern"},
+    {"left drag", "draw; erase from a live cell"},
+    {"right drag", "erase"},
+    {"r", "reset"},
+    {"g", "a new soup"},
+    {"c", "clear"},
+    {"s", "save"},
+    {"t", "hide or show the status line"},
+    {"h ?", "this list"},
+    {"q, Esc", "quit"},
+};
+
+_Static_assert(LB_COUNT(HELP) + 3 == HELP_ROWS, "a blank row above and below, and the status line");
+
+typedef struct field {
+    const char *label;
+    char value[48];
+    colour ink;
+} field;
+
+/* Clipped to the surface, with '?' for each character that is not ASCII. Returns the next column.
+ */
+static int put_text(const text_surface *surface, int column, int row, const char *text,
+                    colour ink) {
+    for (; *text && column < surface->columns; column++) {
+        size_t length = lb_printable_length(text);
+        surface->put_letter(surface->context, column, row, (char)(length == 1 ? *text : '?'), ink);
+        text += length ? length : 1;
+    }
+    return column;
+}
+
+static field text_field(const char *label, const char *value, const char *unit, colour ink) {
+    field made = {.label = label, .ink = ink};
+    (void)snprintf(made.value, sizeof made.value, "%s%s", value, unit);
+    return made;
+}
+
+static field speed_field(const viewer *view) {
+    if (view->paused) return text_field("", "paused", "", COLOUR_ACCENT);
+    if (view->speed.per_second == 0) return text_field("", "running", "", COLOUR_TEXT);
+    return text_field("", lb_label_count(view->speed.per_second).text, " gen/s", COLOUR_TEXT);
+}
+
+static field magnification_field(const camera *eye) {
+    enum { MAX_PLAIN_ZOOM = 12 };
+    field made = {.label = "", .ink = COLOUR_FAINT_TEXT};
+    if (eye->zoom > MAX_PLAIN_ZOOM)
+        (void)snprintf(made.value, sizeof made.value, "1:2^%d", eye->zoom);
+    else
+        (void)snprintf(made.value, sizeof made.value, "%d:%d", eye->scale, 1 << eye->zoom);
+    return made;
+}
+
+/* The fields that matter least come last, and go first when the line is short. */
+static void draw_status(const viewer *view, const text_surface *surface) {
+    enum { GAP = 2, ESSENTIAL_FIELDS = 4 };
+    static const char hint[] = "h: keys";
+    const glimpse *seen = &view->seen;
+    const field fields[] = {
+        text_field("gen ", numeral_of(seen->counts.generation).text, "", COLOUR_TEXT),
+        text_field("pop ", numeral_of(seen->counts.population).text, "", COLOUR_TEXT),
+        text_field("", seen->rule, "", COLOUR_LIVE),
+        speed_field(view),
+        magnification_field(&view->eye),
+        text_field("", seen->engine, "", COLOUR_FAINT_TEXT),
+    };
+    int row = surface->rows - 1, column = 1, hint_column = surface->columns - (int)sizeof hint;
+    surface->put_panel(surface->context, 0, row, surface->columns, 1);
+    for (size_t i = 0; i < LB_COUNT(fields); i++) {
+        int end = column + (int)(strlen(fields[i].label) + strlen(fields[i].value));
+        if (end > (i < ESSENTIAL_FIELDS ? surface->columns : hint_column - GAP)) continue;
+        column = put_text(surface, column, row, fields[i].label, COLOUR_FAINT_TEXT);
+        column = put_text(surface, column, row, fields[i].value, fields[i].ink) + GAP;
+    }
+    if (column <= hint_column) put_text(surface, hint_column, row, hint, COLOUR_FAINT_TEXT);
+}
+
+static void draw_notice(const char *text, const text_surface *surface) {
+    int room = (int)lb_max(1, surface->columns - 2), length = (int)strlen(text);
+    int rows = (int)lb_min(lb_ceil_div(length, room), surface->rows);
+    surface->put_panel(surface->context, 0, 0, (int)lb_min(length + 2, surface->columns), rows);
+    for (int row = 0; row < rows; row++) {
+        notice line;
+        (void)snprintf(line.text, sizeof line.text, "%.*s", room, text + row * room);
+        put_text(surface, 1, row, line.text, COLOUR_ACCENT);
+    }
+}
+
+static void draw_help(const text_surface *surface) {
+    enum { INDENT = 3, MEANING_COLUMN = 17 };
+    int columns = (int)lb_min(HELP_COLUMNS, surface->columns);
+    int rows = (int)lb_min(HELP_ROWS - 1, surface->rows), padding = rows == HELP_ROWS - 1;
+    int left = (surface->columns - columns) / 2, top = (surface->rows - rows) / 2;
+    surface->put_panel(surface->context, left, top, columns, rows);
+    for (int i = 0; i < lb_min(LB_COUNT(HELP), rows); i++) {
+        put_text(surface, left + INDENT, top + padding + i, HELP[i].keys, COLOUR_ACCENT);
+        put_text(surface, left + MEANING_COLUMN, top + padding + i, HELP[i].meaning, COLOUR_TEXT);
+    }
+}
+
+void overlay_draw(const viewer *view, const text_surface *surface) {
+    if (surface->columns < 1 || surface->rows < 1) return;
+    if (!view->status_hidden) draw_status(view, surface);
+    if (view->said.text[0]) draw_notice(view->said.text, surface);
+    if (view->showing_help) draw_help(surface);
+}

@@ -1,0 +1,78 @@
+#include "viewer/window/canvas.h"
+
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "viewer/overlay.h"
+#include "viewer/window/font.h"
+
+/* In dots: a row of text, and the space in it above a capital. */
+enum { LINE_HEIGHT = STATUS_HEIGHT / 2, LINE_ASCENT = 3, PANEL_OPACITY = 232 };
+
+typedef struct lettering {
+    canvas *picture;
+    int size; /* pixels a dot */
+    text_surface surface;
+} lettering;
+
+/* The rows share the pixels left over, so that the first and the last touch the edges. */
+static int top_of(const lettering *text, int row) {
+    return row * text->picture->height / text->surface.rows;
+}
+
+static void put_panel(void *context, int column, int row, int columns, int rows) {
+    const lettering *text = context;
+    const canvas *picture = text->picture;
+    int left = column * GLYPH_WIDTH * text->size, right = left + columns * GLYPH_WIDTH * text->size;
+    if (column + columns == text->surface.columns) right = picture->width;
+    for (int y = top_of(text, row); y < top_of(text, row + rows); y++) {
+        colour *line = picture->pixels + (size_t)y * (size_t)picture->width;
+        for (int x = left; x < right; x++) line[x] = blend(line[x], COLOUR_PANEL, PANEL_OPACITY);
+    }
+}
+
+static void put_letter(void *context, int column, int row, char letter, colour ink) {
+    const lettering *text = context;
+    const canvas *picture = text->picture;
+    int left = column * GLYPH_WIDTH * text->size,
+        top = top_of(text, row) + LINE_ASCENT * text->size;
+    for (int y = 0; y < GLYPH_HEIGHT * text->size; y++) {
+        colour *line = picture->pixels + (size_t)(top + y) * (size_t)picture->width + left;
+        for (int x = 0; x < GLYPH_WIDTH * text->size; x++)
+            line[x] = blend(line[x], ink, glyph_coverage(letter, text->size, x, y));
+    }
+}
+
+static void draw_overlay(canvas *picture, const viewer *view) {
+    bool roomy = picture->width >= 2 * GLYPH_WIDTH * HELP_COLUMNS &&
+                 picture->height >= 2 * LINE_HEIGHT * HELP_ROWS;
+    lettering text = {.picture = picture, .size = roomy ? 2 : 1};
+    text.surface = (text_surface){.columns = picture->width / (GLYPH_WIDTH * text.size),
+                                  .rows = picture->height / (LINE_HEIGHT * text.size),
+                                  .put_panel = put_panel,
+                                  .put_letter = put_letter,
+                                  .context = &text};
+    overlay_draw(view, &text.surface);
+}
+
+lb_status canvas_draw(canvas *picture, const viewer *view, lb_error *error) {
+    int width = view->eye.width, height = view->eye.height;
+    size_t count = (size_t)width * (size_t)height;
+    if (width != picture->width || height != picture->height) {
+        canvas_release(picture);
+        *picture =
+            (canvas){width, height, malloc(count * sizeof(colour)), malloc(count * sizeof(tone))};
+    }
+    if (!picture->pixels || !picture->tones) return lb_fail_memory(error);
+    const tone_palette palette = scene_palette();
+    scene_paint(&view->eye, &view->seen, picture->tones);
+    for (size_t i = 0; i < count; i++) picture->pixels[i] = palette.of[picture->tones[i]];
+    draw_overlay(picture, view);
+    return LB_OK;
+}
+
+void canvas_release(canvas *picture) {
+    free(picture->pixels);
+    free(picture->tones);
+    *picture = (canvas){0};
+}

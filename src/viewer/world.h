@@ -1,0 +1,61 @@
+/* The universe on show, and what the user can have done to it. One thread uses it at a time. */
+#ifndef VIEWER_WORLD_H
+#define VIEWER_WORLD_H
+
+#include "base/big.h"
+#include "base/progress.h"
+
+typedef enum order_kind {
+    ORDER_STEP,
+    ORDER_RESET,
+    ORDER_NEW_SOUP,
+    ORDER_CLEAR,
+    ORDER_SAVE,
+    ORDER_PEN_DOWN, /* flips the cell, and the rest of the stroke takes its new state */
+    ORDER_ERASER_DOWN,
+    ORDER_PEN_MOVE
+} order_kind;
+
+typedef struct order {
+    order_kind kind;
+    int64_t x, y; /* the cell under the pen */
+} order;
+
+/* A line for the user; empty if there is nothing to say. */
+typedef struct notice {
+    char text[640];
+} notice;
+
+/* What the program decides. These run on the simulation's thread, and must not print. */
+typedef struct world_host {
+    /* A universe on the same grid, for ORDER_RESET, ORDER_NEW_SOUP or ORDER_CLEAR. */
+    lb_status (*restart)(void *context, order_kind kind, lb_universe **universe, notice *said,
+                         lb_error *error);
+    lb_status (*save)(void *context, lb_universe *universe, notice *said, lb_error *error);
+    void *context;
+} world_host;
+
+/* Whoever fills the first four fields also destroys the universe that it ends up with. */
+typedef struct world {
+    lb_universe *universe;
+    world_host host;
+    bool has_goal;
+    lb_big run_length; /* the generations from each start to the goal */
+
+    lb_big elapsed;   /* since the last start */
+    lb_big max_slice; /* what the engine agrees to make in one call; 0 until it has refused */
+    lb_error failure; /* of the last advance since that start; its status is LB_OK if none */
+    order pen;
+    bool pen_draws;
+} world;
+
+/* Advances by up to `generations`, never past the goal, and sets `done` whatever the status. */
+lb_status world_advance(world *shown, lb_big generations, lb_progress progress, lb_big *done,
+                        lb_error *error);
+
+bool world_is_at_goal(const world *shown);
+
+lb_status world_obey(world *shown, const order *given, lb_progress progress, notice *said,
+                     lb_error *error);
+
+#endif
