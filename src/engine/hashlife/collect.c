@@ -30,19 +30,42 @@ static bool has_quota(const collector *self) {
     return self->leaves_kept < self->leaf_quota && self->branches_kept < self->branch_quota;
 }
 
-static void keep_with_futures(collector *self, lb_quad quad) {
+static void keep_with_future(collector *self, lb_quad quad) {
     keep(self, quad);
     if (quad & LB_QUAD_LEAF) return;
     lb_quad future = *lb_future(self->store->branches.items, quad);
     if (future < LB_QUAD_QUEUED) keep(self, future);
 }
 
-/* Newest first. */
-static void fill_quota(collector *self, bool only_reused) {
+static bool has_leaves(const lb_quad children[4]) {
+    return squares_among(children) == 4 &&
+           (children[0] | children[1] | children[2] | children[3]) & LB_QUAD_LEAF;
+}
+
+/* Oldest first, which favours the small squares that everything later is made of. */
+static void keep_used(collector *self, int least_uses, bool base_cases) {
     const lb_pool *pool = &self->store->branches;
-    for (lb_quad quad = pool->count - 1; quad > 0 && has_quota(self); quad--)
-        if (quad % 4 != 3 && (!only_reused || *lb_reused(pool->items, quad)))
-            keep_with_futures(self, quad);
+    for (lb_quad quad = 1; quad < pool->count && has_quota(self); quad = lb_branch_after(quad))
+        if (*lb_uses(pool->items, quad) >= least_uses &&
+            has_leaves(lb_children(pool->items, quad)) == base_cases)
+            keep_with_future(self, quad);
+}
+
+static void keep_newest(collector *self) {
+    for (lb_quad quad = self->store->branches.count - 1; quad > 0 && has_quota(self); quad--)
+        if (quad % 4 != 3) keep_with_future(self, quad);
+}
+
+/* Futures that were used often and lately come first. Base cases are quick to redo and large to
+ * keep, so they follow; and what has not been used yet gets only a little room. */
+static void fill_quota(collector *self) {
+    static const int LEAST_USES[] = {LB_USED_LATELY | LB_USED_LATELY >> 1, LB_USED_LATELY,
+                                     LB_USED_LATELY >> 1, 1};
+    for (size_t i = 0; i < LB_COUNT(LEAST_USES); i++) keep_used(self, LEAST_USES[i], false);
+    keep_used(self, LB_USED_LATELY, true);
+    self->leaf_quota /= 2;
+    self->branch_quota /= 2;
+    keep_newest(self);
 }
 
 /* Turns marks into new numbers, and returns the first that is free. */
@@ -74,7 +97,7 @@ static void slide_branches(const lb_store *store) {
         for (int i = squares_among(children) - 1; i >= 0; i--)
             children[i] = renumber(store, children[i]);
         *lb_future(lines, to) = renumber(store, *lb_future(lines, from));
-        *lb_reused(lines, to) = false;
+        *lb_uses(lines, to) = *lb_uses(lines, from) >> 1;
     }
 }
 
@@ -93,9 +116,8 @@ void lb_store_collect(lb_store *store, lb_quad *root, lb_quad *working, size_t w
     memset(leaves->slots, 0, leaves->count * sizeof *leaves->slots);
     memset(branches->slots, 0, branches->count * sizeof *branches->slots);
     keep(&self, *root);
-    for (size_t i = 0; i < working_count; i++) keep_with_futures(&self, working[i]);
-    fill_quota(&self, true);
-    fill_quota(&self, false);
+    for (size_t i = 0; i < working_count; i++) keep_with_future(&self, working[i]);
+    fill_quota(&self);
 
     uint32_t leaf_count = assign_numbers(leaves), branch_count = assign_numbers(branches);
     *root = renumber(store, *root);

@@ -21,6 +21,9 @@ enum { FUTURES_PER_POLL = 128 };
 /* After every so many collections, a job that would need this many more is given up. */
 enum { THRASHING_WINDOW = 256, THRASHING_COLLECTIONS = 1 << 24 };
 
+/* How full a collection may leave the store. Recomputing costs more than collecting again. */
+#define KEPT_SHARE 0.75
+
 typedef enum reach { NOW, NEAR, FAR } reach;
 
 /* A piece of work's place in the step, as fractions of it. */
@@ -74,10 +77,10 @@ static bool is_thrashing(walk *w) {
 
 static APART bool find_room(walk *w, uint32_t leaves, uint32_t branches) {
     lb_hashlife *self = w->self;
-    if (self->collect_always) lb_hashlife_collect(self, 0.5);
+    if (self->collect_always) lb_hashlife_collect(self, KEPT_SHARE);
     if (lb_store_grow(&self->store, leaves, branches)) return true;
     if (is_thrashing(w)) return false;
-    lb_hashlife_collect(self, 0.5);
+    lb_hashlife_collect(self, KEPT_SHARE);
     if (lb_store_grow(&self->store, leaves, branches)) return true;
     lb_hashlife_collect(self, 0);
     if (lb_store_grow(&self->store, leaves, branches)) return true;
@@ -109,7 +112,7 @@ static APART size_t queue_unknown(lb_hashlife *self, const lb_quad *nodes, size_
         lb_quad quad = nodes[i], *future = lb_future(lines, quad);
         bool unknown = *future == LB_QUAD_NONE;
         *future -= unknown * (LB_QUAD_NONE - LB_QUAD_QUEUED);
-        *lb_reused(lines, quad) = !unknown;
+        *lb_uses(lines, quad) |= unknown ? 0 : LB_USED_LATELY;
         queue[queued] = quad;
         queued += unknown;
     }

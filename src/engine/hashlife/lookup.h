@@ -110,7 +110,7 @@ static inline lb_quad lb_find_branch(lb_pool *pool, const lb_quad children[4], u
     pool->count = lb_branch_after(quad);
     memcpy(lb_children(pool->items, quad), children, 4 * sizeof *children);
     *lb_future(pool->items, quad) = LB_QUAD_NONE;
-    *lb_reused(pool->items, quad) = false;
+    *lb_uses(pool->items, quad) = 0;
     lb_pool_enter(pool, hash, quad);
     return quad;
 }

@@ -46,8 +46,11 @@ enum { LB_QUAD_LEAF_LEVEL = 5 };
 typedef struct lb_branch_line {
     lb_quad children[3][4];
     lb_quad futures[3];
-    bool reused[4]; /* the future was looked up since the last collection */
+    uint8_t uses[4]; /* a bit for each time between collections in which the future was recalled */
 } lb_branch_line;
+
+/* The bit of `uses` for the time since the last collection. Lower bits are older. */
+enum { LB_USED_LATELY = 0x80 };
 
 /* The leaves or the branches: an array in order of creation, then a hash table of their numbers.
  * A slot's bits above `number_mask` hold part of the hash, so a mismatch rarely reads the array. */
@@ -101,8 +104,8 @@ static inline lb_quad *lb_future(lb_branch_line *lines, lb_quad branch) {
     return &lines[branch / 4].futures[branch % 4];
 }
 
-static inline bool *lb_reused(lb_branch_line *lines, lb_quad branch) {
-    return &lines[branch / 4].reused[branch % 4];
+static inline uint8_t *lb_uses(lb_branch_line *lines, lb_quad branch) {
+    return &lines[branch / 4].uses[branch % 4];
 }
 
 static inline const lb_quad *lb_store_children(const lb_store *store, lb_quad branch) {
