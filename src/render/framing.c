@@ -6,6 +6,9 @@
 
 enum { COMFORTABLE_SIDE = 800, MAX_MAGNIFICATION = 64, MIN_MARGIN = 2, MARGIN_SHARE = 32 };
 
+/* Shades compress badly, and a thin stream of gliders is lost in a large picture. */
+enum { MAX_SHADED_SIDE = 2048 };
+
 static bool is_absent(const lb_big_rect *rect) {
     return lb_big_sign(rect->width) == 0 || lb_big_sign(rect->height) == 0;
 }
@@ -68,7 +71,8 @@ static int shades_along(lb_big cells, int zoom) {
 framing framing_to_fit(const lb_big_rect *region, int max_side) {
     lb_big side = longer_side(region);
     int zoom = 0;
-    while (shades_along(side, zoom) > max_side) zoom++;
+    if (shades_along(side, 0) > max_side)
+        while (shades_along(side, zoom) > lb_min(max_side, MAX_SHADED_SIDE)) zoom++;
     int64_t scale = lb_min(COMFORTABLE_SIDE, max_side) / shades_along(side, zoom);
     return (framing){.area = {.x = region->x,
                               .y = region->y,

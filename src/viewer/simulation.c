@@ -86,7 +86,13 @@ static void obey_next_order(simulation *sim) {
     sim->frame_started = lb_seconds();
     lock(sim);
     if (said.text[0]) sim->fresh.said = said;
-    if (status != LB_OK) announce_failure(sim, &error);
+    if (status != LB_OK) {
+        announce_failure(sim, &error);
+    } else if (next.kind == ORDER_RESET || next.kind == ORDER_NEW_SOUP) {
+        sim->fresh.was_reset = true;
+        sim->fresh.has_new_soup |= next.kind == ORDER_NEW_SOUP;
+        sim->fresh.has_glimpse = false; /* of the old universe */
+    }
 }
 
 static void take_glimpse(simulation *sim) {

@@ -19,6 +19,7 @@ typedef struct wishes {
 /* What has happened since the last time of asking. */
 typedef struct news {
     bool has_glimpse;
+    bool was_reset, has_new_soup;
     bool halted;   /* an advance failed: it is not tried again until this has been collected */
     bool finished; /* at the goal, or halted on the way to it */
     notice said;

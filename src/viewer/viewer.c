@@ -117,6 +117,8 @@ static void take_in_news(viewer *view) {
     if (fresh.said.text[0]) viewer_say(view, "%s", fresh.said.text);
     view->paused |= fresh.halted;
     view->done |= fresh.finished;
+    bool may_be_elsewhere = fresh.has_new_soup || (fresh.was_reset && view->following);
+    view->fit_pending |= may_be_elsewhere && !is_finite_grid(view->eye.grid);
     if (!fresh.has_glimpse) return;
     view->needs_drawing = true;
     if (view->seen.has_extent) track_extent(view);

@@ -30,7 +30,7 @@ static struct {
     bool watched[LB_COUNT(WATCHED_SIGNALS)];
 } tty;
 
-void tty_write(const char *bytes, size_t count) {
+static void write_all(const char *bytes, size_t count) {
     while (count > 0) {
         ssize_t written = write(tty.output, bytes, count);
         if (written < 0 && errno == EAGAIN)
@@ -43,6 +43,10 @@ void tty_write(const char *bytes, size_t count) {
     }
 }
 
+void tty_write(const char *bytes, size_t count) {
+    if (atomic_load(&tty.taken)) write_all(bytes, count);
+}
+
 void tty_wake(void *unused) {
     (void)unused;
     ssize_t written = write(tty.wake_pipe[1], "", 1); /* a full pipe is awake already */
@@ -51,11 +55,16 @@ void tty_wake(void *unused) {
 
 void tty_restore(void) {
     if (!atomic_exchange(&tty.taken, false)) return;
-    tty_write(LEAVE, sizeof LEAVE - 1);
+    write_all(LEAVE, sizeof LEAVE - 1);
     (void)tcsetattr(tty.input, TCSAFLUSH, &tty.original); /* unread mouse reports go too */
 }
 
-/* In the background, tcsetattr stops the process before anything has been drawn. */
+/* A job there leaves the terminal to the shell, and runs on unseen until it is brought back. */
+static bool in_background(void) {
+    pid_t foreground = tcgetpgrp(tty.input);
+    return foreground > 0 && foreground != getpgrp();
+}
+
 static bool take(void) {
     if (!atomic_load(&tty.taken) && tcgetattr(tty.input, &tty.original) != 0) return false;
     struct termios raw = tty.original;
@@ -67,7 +76,7 @@ static bool take(void) {
         atomic_store(&tty.taken, was_taken);
         return false;
     }
-    tty_write(ENTER, sizeof ENTER - 1);
+    write_all(ENTER, sizeof ENTER - 1);
     return true;
 }
 
@@ -107,7 +116,6 @@ static void suspend(void) {
     set_handler(SIGTSTP, SIG_DFL);
     (void)raise(SIGTSTP);
     set_handler(SIGTSTP, on_signal);
-    atomic_store(&tty.disturbed, true);
 }
 
 /* Standard input may be a pipe that brought the pattern. */
@@ -129,7 +137,7 @@ lb_status tty_open(int output, lb_error *error) {
     if (tty.input >= 0 && open_wake_pipe()) {
         watch_signals();
         (void)atexit(tty_restore); /* OpenMP exits if it cannot start a thread */
-        if (take()) return LB_OK;
+        if (in_background() || take()) return LB_OK;
     }
     int cause = errno;
     tty_close();
@@ -137,15 +145,16 @@ lb_status tty_open(int output, lb_error *error) {
 }
 
 tty_events tty_wait(char *bytes, size_t capacity, int timeout_ms) {
-    struct pollfd sources[] = {{.fd = tty.input, .events = POLLIN},
+    struct pollfd sources[] = {{.fd = tty.input, .events = in_background() ? 0 : POLLIN},
                                {.fd = tty.wake_pipe[0], .events = POLLIN}};
     (void)poll(sources, LB_COUNT(sources), timeout_ms);
     char wakes[256];
     while (read(tty.wake_pipe[0], wakes, sizeof wakes) > 0) continue;
 
     if (atomic_exchange(&tty.suspension_asked, false)) suspend();
-    tty_events events = {.disturbed = atomic_exchange(&tty.disturbed, false),
-                         .hung_up = sources[0].revents & (POLLHUP | POLLERR | POLLNVAL)};
+    tty_events events = {.hung_up = sources[0].revents & (POLLHUP | POLLERR | POLLNVAL)};
+    if (in_background()) return events;
+    events.disturbed = atomic_exchange(&tty.disturbed, false) || !atomic_load(&tty.taken);
     if (events.disturbed && !take()) events.hung_up = true;
     if (sources[0].revents & POLLIN)
         events.byte_count = (size_t)lb_max(0, read(tty.input, bytes, capacity));

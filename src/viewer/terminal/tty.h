@@ -20,6 +20,7 @@ tty_events tty_wait(char *bytes, size_t capacity, int timeout_ms);
 /* Any thread may call this while the terminal is open. */
 void tty_wake(void *unused);
 
+/* Does nothing while the job is in the background. */
 void tty_write(const char *bytes, size_t count);
 
 /* 80 by 24 if `descriptor` does not say. */

@@ -7,7 +7,7 @@
 #include "viewer/window/font.h"
 
 /* In dots: a row of text, and the space in it above a capital. */
-enum { LINE_HEIGHT = STATUS_HEIGHT / 2, LINE_ASCENT = 3, PANEL_OPACITY = 232 };
+enum { LINE_HEIGHT = STATUS_HEIGHT / 2, LINE_ASCENT = 3, PANEL_OPACITY = 244 };
 
 typedef struct lettering {
     canvas *picture;

@@ -49,8 +49,12 @@ lb_status sdl_start(sdl_library *sdl, lb_error *error) {
     if (sdl->Init(SDL_INIT_VIDEO) != 0)
         return lb_fail(error, LB_ERROR_UNSUPPORTED, "there is no display (%s)", sdl->GetError());
 
-    /* When a display does not answer, SDL quietly draws into memory instead. */
     const char *driver = sdl->GetCurrentVideoDriver();
+    /* X11 takes pixels through shared memory. SDL would go through OpenGL, which is far slower
+     * where that is emulated. */
+    if (strcmp(driver, "x11") == 0) sdl->SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0");
+
+    /* When a display does not answer, SDL quietly draws into memory instead. */
     if (driver_chosen || (strcmp(driver, "offscreen") != 0 && strcmp(driver, "dummy") != 0))
         return LB_OK;
     sdl->Quit();
