@@ -1,8 +1,8 @@
 /* The census kernels: small tiles, each advanced four generations without leaving the registers.
  *
- * A plane is a row of strips, each LB_CENSUS_STRIP_ROWS words long. A word holds 24 cells of one
- * row, at bits 4 to 27, and zeros elsewhere. A tile is 24 consecutive words, named by the index of
- * its first. With four cells of margin all round it is 32 by 32: two AVX-512 vectors. */
+ * A plane is 64 strips side by side, each LB_CENSUS_STRIP_ROWS words long. A word holds 24 cells of
+ * one row, at bits 4 to 27, and zeros elsewhere. A tile is 24 consecutive words, and is numbered
+ * 64 * row + column. With four cells of margin all round it is 32 by 32: two AVX-512 vectors. */
 #ifndef LB_KERNEL_CENSUS_H
 #define LB_KERNEL_CENSUS_H
 
@@ -12,23 +12,37 @@
 enum {
     LB_CENSUS_STEP = 4, /* generations, and so also the margin */
     LB_CENSUS_TILE = 24,
-    LB_CENSUS_STRIP_ROWS = 66 * LB_CENSUS_TILE
+    LB_CENSUS_SLACK = 8,
+    LB_CENSUS_ROWS = 256, /* of tiles */
+    /* The padding spreads neighbouring strips over the cache's sets. */
+    LB_CENSUS_STRIP_ROWS = LB_CENSUS_ROWS * LB_CENSUS_TILE + 208
 };
 
 #define LB_CENSUS_CELLS UINT32_C(0x0ffffff0)
+
+/* The index of a tile's first word. */
+static inline size_t lb_census_word(size_t tile) {
+    return tile % 64 * LB_CENSUS_STRIP_ROWS + tile / 64 * LB_CENSUS_TILE;
+}
+
+/* Bit x of rows[y] is a tile. Bit y % 64 of summary[y / 64] says whether that row has any. */
+typedef struct lb_tile_set {
+    uint64_t rows[LB_CENSUS_ROWS], summary[LB_CENSUS_ROWS / 64];
+} lb_tile_set;
 
 typedef struct lb_census_batch {
     const lb_circuit *circuits; /* for even and odd generations */
     const uint32_t *from;
     uint32_t *to;
-    const uint32_t *tiles;
+    const uint16_t *tiles; /* none in the first or last of each 64 rows, or in an outer column */
     size_t count;
 } lb_census_batch;
 
 typedef struct lb_census_kernels {
-    /* Writes each tile's cells of four generations later, and where they differ from today's. Byte
-     * 1 + y / 4 of that stands for row y, and in it bit b or b + 4 for byte b of the row's word. */
-    void (*step)(const lb_census_batch *batch, uint64_t *changes);
+    /* Writes each tile's cells of four generations later. Adds to `awake` every tile that has a
+     * changed cell in it or in its margin, unless that is NULL; if not, LB_CENSUS_SLACK more
+     * of `tiles` must be there to read. */
+    void (*step)(const lb_census_batch *batch, lb_tile_set *awake);
 
     /* Writes the cells that are alive in any of the four generations that start with today's. */
     void (*trace)(const lb_census_batch *batch);

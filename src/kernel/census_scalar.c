@@ -19,9 +19,9 @@ static void step_window(const lb_circuit *circuit, uint32_t rows[SIDE]) {
     memcpy(rows, next, sizeof next);
 }
 
-static void advance_tile(const lb_census_batch *batch, uint32_t tile, bool tracing) {
+static void advance_tile(const lb_census_batch *batch, size_t word, bool tracing) {
     uint32_t rows[SIDE], seen[SIDE] = {0};
-    const uint32_t *from = batch->from + tile - LB_CENSUS_STEP;
+    const uint32_t *from = batch->from + word - LB_CENSUS_STEP;
     for (int y = 0; y < SIDE; y++)
         rows[y] = from[y - LB_CENSUS_STRIP_ROWS] >> LB_CENSUS_TILE | from[y] |
                   from[y + LB_CENSUS_STRIP_ROWS] << LB_CENSUS_TILE;
@@ -29,26 +29,36 @@ static void advance_tile(const lb_census_batch *batch, uint32_t tile, bool traci
         for (int y = 0; y < SIDE; y++) seen[y] |= rows[y];
         step_window(&batch->circuits[generation % 2], rows);
     }
-    for (uint32_t y = 0; y < LB_CENSUS_TILE; y++)
-        batch->to[tile + y] = (tracing ? seen : rows)[LB_CENSUS_STEP + y] & LB_CENSUS_CELLS;
+    for (size_t y = 0; y < LB_CENSUS_TILE; y++)
+        batch->to[word + y] = (tracing ? seen : rows)[LB_CENSUS_STEP + y] & LB_CENSUS_CELLS;
 }
 
-static void step(const lb_census_batch *batch, uint64_t *changes) {
+static void wake_around(size_t tile, size_t x, size_t y, lb_tile_set *awake) {
+    x += tile % 64 * LB_CENSUS_TILE;
+    y += tile / 64 * LB_CENSUS_TILE;
+    for (size_t row = (y - LB_CENSUS_STEP) / LB_CENSUS_TILE;
+         row <= (y + LB_CENSUS_STEP) / LB_CENSUS_TILE; row++) {
+        awake->rows[row] |= UINT64_C(1) << (x - LB_CENSUS_STEP) / LB_CENSUS_TILE |
+                            UINT64_C(1) << (x + LB_CENSUS_STEP) / LB_CENSUS_TILE;
+        awake->summary[row / 64] |= UINT64_C(1) << row % 64;
+    }
+}
+
+static void step(const lb_census_batch *batch, lb_tile_set *awake) {
     for (size_t i = 0; i < batch->count; i++) {
-        uint32_t tile = batch->tiles[i];
-        advance_tile(batch, tile, false);
-        changes[i] = 0;
-        for (uint32_t y = 0; y < LB_CENSUS_TILE; y++) {
-            uint32_t changed = batch->from[tile + y] ^ batch->to[tile + y];
-            for (unsigned byte = 0; byte < 4; byte++)
-                if (changed >> 8 * byte & 0xff)
-                    changes[i] |= UINT64_C(1) << (8 * (1 + y / 4) + byte);
-        }
+        size_t word = lb_census_word(batch->tiles[i]);
+        advance_tile(batch, word, false);
+        for (size_t y = 0; awake && y < LB_CENSUS_TILE; y++)
+            for (uint32_t changed = batch->from[word + y] ^ batch->to[word + y]; changed;
+                 changed &= changed - 1)
+                wake_around(batch->tiles[i], (size_t)__builtin_ctz(changed) - LB_CENSUS_STEP, y,
+                            awake);
     }
 }
 
 static void trace(const lb_census_batch *batch) {
-    for (size_t i = 0; i < batch->count; i++) advance_tile(batch, batch->tiles[i], true);
+    for (size_t i = 0; i < batch->count; i++)
+        advance_tile(batch, lb_census_word(batch->tiles[i]), true);
 }
 
 const lb_census_kernels lb_census_kernels_scalar = {step, trace};

@@ -4,29 +4,50 @@
 
 enum { TILE = LB_CENSUS_TILE, STRIP = LB_CENSUS_STRIP_ROWS, MARGIN = LB_CENSUS_STEP };
 
-/* Below the arena proper, with empty space all round. */
-enum { LONE_TILE = STRIP + LB_ARENA_SIDE * TILE };
+/* In the rim of the first arena, where no soup goes, with empty tiles all round. */
+enum { LONE_TILE = LB_ARENA_SIDE + 1 };
 
-/* A soup ends when it wakes one of the two outermost rings of tiles, so that nothing that reads
+/* A soup ends when it wakes one of the three outermost rings of tiles, so that nothing that reads
  * around a live cell needs a bounds check. */
-static const uint64_t RIM = UINT64_C(0xc000000000000003);
+enum { RIM_CELLS = 3 * TILE };
+static const uint64_t RIM = UINT64_C(0xe000000000000007);
 
-void lb_arena_init(lb_arena *arena, const lb_law *law, const lb_census_kernels *kernels) {
-    arena->kernels = kernels;
+void lb_hall_init(lb_hall *hall, const lb_law *law, const lb_census_kernels *kernels) {
+    hall->kernels = kernels;
     for (int i = 0; i < 2; i++)
-        lb_circuit_init(&arena->circuits[i], &law->phases[i % law->phase_count]);
-    arena->cells = arena->planes[0];
-    arena->spare = arena->planes[1];
+        lb_circuit_init(&hall->circuits[i], &law->phases[i % law->phase_count]);
+    for (int i = 0; i < LB_ARENAS; i++) {
+        hall->arenas[i].cells = hall->planes[0] + i * LB_ARENA_SIDE * TILE;
+        hall->arenas[i].spare = hall->planes[1] + i * LB_ARENA_SIDE * TILE;
+        hall->arenas[i].awake = hall->awake.rows + i * LB_ARENA_SIDE;
+        hall->arenas[i].awake_rows = hall->awake.summary + i;
+        hall->arenas[i].used = hall->used + i * LB_ARENA_SIDE;
+    }
+    for (int byte = 0; byte < 256; byte++)
+        for (uint16_t bit = 0; bit < 8; bit++)
+            if (byte >> bit & 1) hall->bit_lists[byte][hall->bit_counts[byte]++] = bit;
 }
 
-static void use_tile(lb_arena *arena, int64_t x, int64_t y) {
-    arena->used[y] |= UINT64_C(1) << x;
-    arena->used_list.tiles[arena->used_list.count++] = (uint32_t)(x * STRIP + y * TILE);
-    arena->used_bounds =
-        lb_rect_union(arena->used_bounds, (lb_rect){x * TILE, y * TILE, TILE, TILE});
+/* Returns those of a row's tiles that may be used. */
+static uint64_t use_tiles(lb_arena *arena, int64_t y, uint64_t row) {
+    uint64_t allowed = RIM >> y & 1 ? 0 : row & ~RIM;
+    arena->overflowed |= allowed != row;
+    for (uint64_t fresh = allowed & ~arena->used[y]; fresh; fresh &= fresh - 1) {
+        int64_t x = __builtin_ctzll(fresh);
+        arena->used_tiles[arena->used_count++] = (uint16_t)(y * LB_ARENA_SIDE + x);
+        arena->used_bounds =
+            lb_rect_union(arena->used_bounds, (lb_rect){x * TILE, y * TILE, TILE, TILE});
+    }
+    arena->used[y] |= allowed;
+    return allowed;
 }
 
 void lb_arena_flip(lb_arena *arena, const lb_patch *patch, lb_point corner) {
+    if (lb_min(corner.x, corner.y) < RIM_CELLS ||
+        lb_max(corner.x, corner.y) + LB_PATCH_SIDE > LB_ARENA_SIDE * TILE - RIM_CELLS) {
+        arena->overflowed = true;
+        return;
+    }
     uint32_t *words = arena->cells + corner.x / TILE * STRIP + corner.y;
     unsigned columns = 0;
     int height = 0;
@@ -40,84 +61,102 @@ void lb_arena_flip(lb_arena *arena, const lb_patch *patch, lb_point corner) {
     if (columns == 0) return;
     int64_t right = corner.x + 31 - __builtin_clz(columns), bottom = corner.y + height - 1;
     for (int64_t y = (corner.y - MARGIN) / TILE; y <= (bottom + MARGIN) / TILE; y++) {
-        arena->awake_rows |= UINT64_C(1) << y;
+        *arena->awake_rows |= UINT64_C(1) << y;
         for (int64_t x = (corner.x - MARGIN) / TILE; x <= (right + MARGIN) / TILE; x++) {
             arena->awake[y] |= UINT64_C(1) << x;
-            if (!(arena->used[y] >> x & 1)) use_tile(arena, x, y);
+            use_tiles(arena, y, UINT64_C(1) << x);
         }
     }
 }
 
-void lb_arena_start(lb_arena *arena, const lb_patch *soup) {
-    for (size_t i = 0; i < arena->used_list.count; i++) {
-        memset(arena->cells + arena->used_list.tiles[i], 0, TILE * sizeof(uint32_t));
-        memset(arena->spare + arena->used_list.tiles[i], 0, TILE * sizeof(uint32_t));
+void lb_arena_clear(lb_arena *arena) {
+    for (size_t i = 0; i < arena->used_count; i++) {
+        memset(arena->cells + lb_census_word(arena->used_tiles[i]), 0, TILE * sizeof(uint32_t));
+        memset(arena->spare + lb_census_word(arena->used_tiles[i]), 0, TILE * sizeof(uint32_t));
     }
-    memset(arena->used, 0, sizeof arena->used);
-    memset(arena->awake, 0, sizeof arena->awake);
-    arena->awake_rows = arena->used_list.count = arena->stepped.count = 0;
+    memset(arena->used, 0, LB_ARENA_SIDE * sizeof(uint64_t));
+    memset(arena->awake, 0, LB_ARENA_SIDE * sizeof(uint64_t));
+    *arena->awake_rows = arena->used_count = 0;
     arena->used_bounds = (lb_rect){0};
+    arena->overflowed = false;
+}
+
+void lb_arena_start(lb_arena *arena, const lb_patch *soup) {
     /* On the corner of four tiles, a soup has the most room before it needs a fifth. */
     int64_t corner = LB_ARENA_SIDE / 2 * TILE - LB_PATCH_SIDE / 2;
     lb_arena_flip(arena, soup, (lb_point){corner, corner});
 }
 
-/* Turns the awake tiles into a list, in one loop with no other branch to mispredict. */
-static bool list_awake(lb_arena *arena) {
-    uint32_t *out = arena->stepped.tiles;
-    uint64_t rows = arena->awake_rows, fresh = 0;
-    bool inside = !(rows & RIM);
-    while (rows) {
-        unsigned y = (unsigned)__builtin_ctzll(rows);
-        uint64_t row = arena->awake[y], rest = row & (row - 1);
-        fresh |= row & (~arena->used[y] | RIM);
-        *out++ = (unsigned)__builtin_ctzll(row) * STRIP + y * TILE;
-        arena->awake[y] = rest;
-        rows = rest ? rows : rows & (rows - 1);
+/* Appends the positions of the set bits, plus `base`. They mostly lie within eight places, so the
+ * branch is predictable. */
+static inline uint16_t *list_bits(const lb_hall *hall, uint64_t bits, int base, uint16_t *end) {
+    do {
+        int first = __builtin_ctzll(bits | UINT64_C(1) << 63);
+        uint64_t byte = bits >> first & 255;
+        lb_bit_list positions = hall->bit_lists[byte] + (uint16_t)(base + first);
+        memcpy(end, &positions, sizeof positions);
+        end += hall->bit_counts[byte];
+        bits ^= byte << first;
+    } while (bits);
+    return end;
+}
+
+/* Moves the awake tiles to the hall's list, and returns how many there are. */
+static size_t list_awake(lb_hall *hall) {
+    uint16_t rows[LB_CENSUS_ROWS + LB_CENSUS_SLACK], *rows_end = rows, *end = hall->tiles;
+    for (int i = 0; i < LB_ARENAS; i++) {
+        rows_end = list_bits(hall, hall->awake.summary[i], i * LB_ARENA_SIDE, rows_end);
+        hall->awake.summary[i] = 0;
+        hall->arenas[i].used_before = hall->arenas[i].used_count;
     }
-    arena->stepped.count = (size_t)(out - arena->stepped.tiles);
-    if (!fresh) return inside;
-    for (size_t i = 0; i < arena->stepped.count; i++) {
-        uint32_t x = arena->stepped.tiles[i] / STRIP, y = arena->stepped.tiles[i] % STRIP / TILE;
-        if (!(arena->used[y] >> x & 1)) use_tile(arena, x, y);
+    for (const uint16_t *y = rows; y < rows_end; y++) {
+        uint64_t row = hall->awake.rows[*y];
+        hall->awake.rows[*y] = 0;
+        if (row & ~hall->used[*y])
+            row = use_tiles(&hall->arenas[*y / LB_ARENA_SIDE], *y % LB_ARENA_SIDE, row);
+        end = list_bits(hall, row, *y * LB_ARENA_SIDE, end);
     }
-    return inside && !(fresh & RIM);
+    return (size_t)(end - hall->tiles);
 }
 
-/* Which of three tiles side by side are affected by the changes in a byte of the kernel's. */
-static uint64_t affected(uint64_t changes) {
-    static const uint8_t by_bytes[16] = {0, 3, 2, 3, 2, 3, 2, 3, 6, 7, 6, 7, 6, 7, 6, 7};
-    return by_bytes[changes & 15];
+static lb_census_batch batch_of(const lb_hall *hall, const lb_arena *arena, const uint16_t *tiles,
+                                size_t count) {
+    return (lb_census_batch){hall->circuits, arena->cells, arena->spare, tiles, count};
 }
 
-static void wake_around_changes(lb_arena *arena) {
-    uint64_t rows = 0;
-    for (size_t i = 0; i < arena->stepped.count; i++) {
-        uint32_t x = arena->stepped.tiles[i] / STRIP, y = arena->stepped.tiles[i] % STRIP / TILE;
-        uint64_t changes = arena->changes[i] | arena->changes[i] >> 4, anywhere = changes;
-        for (int shift = 32; shift >= 8; shift /= 2) anywhere |= anywhere >> shift;
-        uint64_t above = affected(changes >> 8), level = affected(anywhere),
-                 below = affected(changes >> 48);
-        arena->awake[y - 1] |= above << (x - 1);
-        arena->awake[y] |= level << (x - 1);
-        arena->awake[y + 1] |= below << (x - 1);
-        rows |= ((above >> 1 & 1) | (level & 2) | (below << 1 & 4)) << (y - 1);
+void lb_hall_step(lb_hall *hall) {
+    lb_census_batch batch = batch_of(hall, hall->arenas, hall->tiles, list_awake(hall));
+    hall->kernels->step(&batch, &hall->awake);
+    for (lb_arena *arena = hall->arenas; arena < hall->arenas + LB_ARENAS; arena++) {
+        uint32_t *newer = arena->spare;
+        arena->spare = arena->cells;
+        arena->cells = newer;
     }
-    arena->awake_rows = rows;
 }
 
-static lb_census_batch batch_of(const lb_arena *arena, const uint32_t *tiles, size_t count) {
-    return (lb_census_batch){arena->circuits, arena->cells, arena->spare, tiles, count};
-}
-
-bool lb_arena_step(lb_arena *arena) {
-    if (!list_awake(arena)) return false;
-    lb_census_batch batch = batch_of(arena, arena->stepped.tiles, arena->stepped.count);
-    arena->kernels->step(&batch, arena->changes);
-    arena->spare = arena->cells;
-    arena->cells = batch.to;
-    wake_around_changes(arena);
-    return true;
+/* Two strips at a time and four rows at a time, so that a glider's berth has no branch to guess. */
+bool lb_arena_is_empty(const lb_arena *arena, lb_rect area) {
+    typedef uint32_t four_rows __attribute__((vector_size(16)));
+    const int64_t limit = (LB_ARENA_SIDE - 1) * TILE;
+    int64_t top = lb_clamp(area.y, 0, limit), last = lb_clamp(area.y + area.height - 4, 0, limit);
+    int64_t left = lb_max(area.x, 0), right = lb_min(area.x + area.width, limit);
+    uint64_t any = 0;
+    for (int64_t strip = left / TILE; strip * TILE < right; strip += 2) {
+        const uint32_t *words = arena->cells + strip * STRIP;
+        four_rows seen[2] = {{0}}, rows;
+        for (int64_t y = top; y < last + 4; y += 4) {
+            for (int i = 0; i < 2; i++) {
+                memcpy(&rows, words + i * STRIP + lb_min(y, last), sizeof rows);
+                seen[i] |= rows;
+            }
+        }
+        uint64_t cells = 0;
+        for (int i = 0; i < 2; i++)
+            cells |=
+                (uint64_t)(seen[i][0] | seen[i][1] | seen[i][2] | seen[i][3]) >> MARGIN << i * TILE;
+        any |= (cells & lb_low_bits(right - strip * TILE)) >> lb_max(left - strip * TILE, 0);
+    }
+    return !any;
 }
 
 bool lb_arena_find(const lb_arena *arena, lb_rect area, lb_point *cell) {
@@ -137,23 +176,29 @@ bool lb_arena_find(const lb_arena *arena, lb_rect area, lb_point *cell) {
     return false;
 }
 
+static uint64_t hash_tile(const lb_arena *arena, int x, int y) {
+    uint64_t hash = (uint64_t)(x * STRIP + y * TILE), words[TILE / 2];
+    memcpy(words, arena->cells + hash, sizeof words);
+    for (size_t i = 0; i < LB_COUNT(words); i++) hash = (hash << 7 | hash >> 57) + words[i];
+    return lb_mix64(hash);
+}
+
 uint64_t lb_arena_fingerprint(const lb_arena *arena) {
     uint64_t sum = 0;
-    for (size_t i = 0; i < arena->stepped.count; i++) {
-        uint64_t hash = arena->stepped.tiles[i], words[TILE / 2];
-        memcpy(words, arena->cells + hash, sizeof words);
-        for (size_t j = 0; j < LB_COUNT(words); j++)
-            hash = (hash ^ hash >> 29) * UINT64_C(0x9e3779b97f4a7c15) + words[j];
-        sum += lb_mix64(hash);
+    for (uint64_t rows = *arena->awake_rows; rows; rows &= rows - 1) {
+        int y = __builtin_ctzll(rows);
+        for (uint64_t row = arena->awake[y]; row; row &= row - 1)
+            sum += hash_tile(arena, __builtin_ctzll(row), y);
     }
     return sum;
 }
 
 int64_t lb_arena_population(const lb_arena *arena) {
     int64_t population = 0;
-    for (size_t i = 0; i < arena->used_list.count; i++)
+    for (size_t i = 0; i < arena->used_count; i++)
         for (size_t y = 0; y < TILE; y++)
-            population += __builtin_popcount(arena->cells[arena->used_list.tiles[i] + y]);
+            population +=
+                __builtin_popcount(arena->cells[lb_census_word(arena->used_tiles[i]) + y]);
     return population;
 }
 
@@ -166,20 +211,22 @@ lb_status lb_arena_shape(const lb_arena *arena, lb_shape *shape) {
     return LB_OK;
 }
 
-void lb_arena_trace(lb_arena *arena) {
-    lb_census_batch batch = batch_of(arena, arena->used_list.tiles, arena->used_list.count);
-    arena->kernels->trace(&batch);
+void lb_hall_trace(const lb_hall *hall, lb_arena *arena) {
+    lb_census_batch batch = batch_of(hall, arena, arena->used_tiles, arena->used_count);
+    hall->kernels->trace(&batch);
 }
 
-bool lb_arena_step_alone(lb_arena *arena, lb_patch *patch, lb_point *corner) {
-    const uint32_t tile = LONE_TILE;
-    uint32_t *before = arena->cells + tile, *after = arena->spare + tile, columns = 0, rows = 0;
+bool lb_hall_step_alone(lb_hall *hall, lb_patch *patch, lb_point *corner) {
+    lb_arena *arena = hall->arenas;
+    const uint16_t tile = LONE_TILE;
+    uint32_t *before = arena->cells + lb_census_word(tile),
+             *after = arena->spare + lb_census_word(tile);
+    uint32_t columns = 0, rows = 0;
     for (int y = 0; y < TILE; y++) before[y] = 0;
     for (int y = 0; y < LB_PATCH_SIDE; y++)
         before[MARGIN + y] = (uint32_t)patch->rows[y] << 2 * MARGIN;
-    lb_census_batch batch = batch_of(arena, &tile, 1);
-    uint64_t changes;
-    arena->kernels->step(&batch, &changes);
+    lb_census_batch batch = batch_of(hall, arena, &tile, 1);
+    hall->kernels->step(&batch, NULL);
 
     for (int y = 0; y < TILE; y++) {
         columns |= after[y];

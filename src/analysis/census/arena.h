@@ -14,56 +14,73 @@ typedef struct lb_patch {
     uint16_t rows[LB_PATCH_SIDE];
 } lb_patch;
 
-typedef struct lb_tile_list {
-    size_t count;
-    uint32_t tiles[LB_ARENA_SIDE * LB_ARENA_SIDE];
-} lb_tile_list;
-
+/* Its tiles and cells are counted from its own corner. */
 typedef struct lb_arena {
-    const lb_census_kernels *kernels;
-    lb_circuit circuits[2];
-    uint32_t *cells, *spare; /* the two planes; a sleeping tile is the same in both */
-    uint64_t awake[LB_ARENA_SIDE], awake_rows; /* the tiles that the next step must compute */
-    uint64_t used[LB_ARENA_SIDE];              /* those that have ever been awake */
-    lb_rect used_bounds;                       /* in cells */
-    lb_tile_list stepped, used_list;           /* the tiles of the last step, and of `used` */
-    uint64_t changes[LB_ARENA_SIDE * LB_ARENA_SIDE];
-    uint32_t planes[2][LB_ARENA_SIDE * LB_CENSUS_STRIP_ROWS];
+    uint32_t *cells, *spare;      /* two planes; a sleeping tile is the same in both */
+    uint64_t *awake, *awake_rows; /* in the hall's set: the tiles that the next step must compute */
+    uint64_t *used;               /* those that have ever been awake */
+    lb_rect used_bounds;          /* in cells */
+    size_t used_count, used_before; /* now, and before the last step */
+    bool overflowed;                /* it reached the edge, and is fit only to be cleared */
+    uint16_t used_tiles[LB_ARENA_SIDE * LB_ARENA_SIDE];
 } lb_arena;
 
-/* `arena` must be zeroed. */
-void lb_arena_init(lb_arena *arena, const lb_law *law, const lb_census_kernels *kernels);
+enum { LB_ARENAS = LB_CENSUS_ROWS / LB_ARENA_SIDE };
 
-/* Clears the arena and puts `soup` in its middle. */
+/* The positions of a byte's set bits. */
+typedef uint16_t lb_bit_list __attribute__((vector_size(2 * LB_CENSUS_SLACK)));
+
+/* Arenas one below another. A soup has about seven tiles awake, and each step waits for the one
+ * before; several together give the kernel a list long enough to keep the processor full. */
+typedef struct lb_hall {
+    const lb_census_kernels *kernels;
+    lb_circuit circuits[2];
+    lb_arena arenas[LB_ARENAS];
+    lb_tile_set awake;
+    uint64_t used[LB_CENSUS_ROWS];
+    lb_bit_list bit_lists[256];
+    uint8_t bit_counts[256];
+    uint16_t tiles[LB_CENSUS_ROWS * LB_ARENA_SIDE + LB_CENSUS_SLACK];
+    uint32_t planes[2][LB_ARENA_SIDE * LB_CENSUS_STRIP_ROWS + 512];
+} lb_hall;
+
+/* `hall` must be zeroed. */
+void lb_hall_init(lb_hall *hall, const lb_law *law, const lb_census_kernels *kernels);
+
+void lb_hall_step(lb_hall *hall);
+
+/* Fills an arena's spare plane with the cells that are alive at any time in the next step. The
+ * arena must then be cleared. */
+void lb_hall_trace(const lb_hall *hall, lb_arena *arena);
+
+/* Advances a patch by one step, away from all else, and moves `corner` along with the cells. False
+ * if they die out or outgrow a patch. */
+bool lb_hall_step_alone(lb_hall *hall, lb_patch *patch, lb_point *corner);
+
+void lb_arena_clear(lb_arena *arena);
+
+/* Puts `soup` in the middle of a clear arena. */
 void lb_arena_start(lb_arena *arena, const lb_patch *soup);
 
-/* False, with the arena fit only for a new start, if the cells have come too near its edge. */
-bool lb_arena_step(lb_arena *arena);
+static inline bool lb_arena_is_asleep(const lb_arena *arena) { return *arena->awake_rows == 0; }
 
-static inline bool lb_arena_is_asleep(const lb_arena *arena) { return arena->awake_rows == 0; }
-
-static inline lb_point lb_tile_corner(uint32_t tile) {
-    return (lb_point){tile / LB_CENSUS_STRIP_ROWS * LB_CENSUS_TILE, tile % LB_CENSUS_STRIP_ROWS};
+static inline lb_point lb_tile_corner(int tile) {
+    return (lb_point){tile % LB_ARENA_SIDE * LB_CENSUS_TILE, tile / LB_ARENA_SIDE * LB_CENSUS_TILE};
 }
 
 /* Flips the cells of a patch whose corner is at `corner`, and wakes what that affects. */
 void lb_arena_flip(lb_arena *arena, const lb_patch *patch, lb_point corner);
 
-/* Finds some live cell within `area`, which may reach beyond the arena. */
+/* `area` is at least four cells high, and may reach beyond the arena. */
+bool lb_arena_is_empty(const lb_arena *arena, lb_rect area);
+
+/* Finds some live cell within `area`. */
 bool lb_arena_find(const lb_arena *arena, lb_rect area, lb_point *cell);
 
-/* A hash of the tiles that the last step computed. */
+/* A hash of the tiles that are awake. */
 uint64_t lb_arena_fingerprint(const lb_arena *arena);
 
 int64_t lb_arena_population(const lb_arena *arena);
 lb_status lb_arena_shape(const lb_arena *arena, lb_shape *shape);
-
-/* Fills the spare plane with the cells that are alive at any time in the next step. The arena
- * cannot be stepped again. */
-void lb_arena_trace(lb_arena *arena);
-
-/* Advances a patch by one step, away from all else, and moves `corner` along with the cells. False
- * if they die out or outgrow a patch. */
-bool lb_arena_step_alone(lb_arena *arena, lb_patch *patch, lb_point *corner);
 
 #endif

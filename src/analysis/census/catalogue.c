@@ -19,22 +19,29 @@ static lb_species *slot_for(lb_catalogue *catalogue, const lb_patch *cells,
     return &catalogue->slots[lb_mix64(hash) % LB_CATALOGUE_SIZE];
 }
 
-/* Fills in the entry and the track, if the cells are one object with a period up to `span`. */
-static lb_status identify(lb_catalogue *catalogue, int64_t span, lb_species *species) {
-    LB_SCOPED_SHAPE shape = {0};
-    LB_SCOPED_ASH ash = {0};
-    LB_SCOPED(lb_tally_release) lb_tally objects = {0};
-    bool settled;
-    LB_TRY(lb_patch_shape(&species->cells, &shape));
-    LB_TRY(lb_ash_resolve(catalogue->lab, &shape, span, &ash, &settled));
-    if (settled) LB_TRY(lb_ash_count(catalogue->lab, &ash, &objects));
-    if (objects.count != 1 || objects.items[0].count != 1) return LB_OK;
-    size_t entry;
-    LB_TRY(lb_tally_find(catalogue->tally, objects.items[0].code, &entry));
-    species->is_object = true;
-    species->entry = (uint32_t)entry;
-    species->track = ash.items[0].track;
+static lb_status list_entries(lb_tally *tally, const lb_tally *objects, lb_species *species) {
+    uint32_t count = 0;
+    for (size_t i = 0; i < objects->count; i++) {
+        size_t entry;
+        if (count + objects->items[i].count > LB_MOST_ENTRIES) return LB_OK;
+        LB_TRY(lb_tally_find(tally, objects->items[i].code, &entry));
+        for (uint64_t n = 0; n < objects->items[i].count; n++)
+            species->entries[count++] = (uint32_t)entry;
+    }
+    species->count = count;
     return LB_OK;
+}
+
+/* For cells that are known to repeat within `span` generations. */
+static lb_status identify(lb_catalogue *catalogue, int64_t span, lb_species *species) {
+    LB_SCOPED(lb_part_release) lb_part whole = {0};
+    LB_SCOPED(lb_tally_release) lb_tally objects = {0};
+    LB_TRY(lb_patch_shape(&species->cells, &whole.shape));
+    LB_TRY(lb_part_examine(catalogue->lab, &whole, span));
+    if (whole.cycle.period == 0) return LB_OK;
+    LB_TRY(lb_ash_count(catalogue->lab, &(const lb_ash){&whole, 1, 1}, &objects));
+    species->track = whole.track;
+    return list_entries(catalogue->tally, &objects, species);
 }
 
 static lb_status study_ship(lb_catalogue *catalogue, lb_species *species) {
@@ -42,7 +49,7 @@ static lb_status study_ship(lb_catalogue *catalogue, lb_species *species) {
     lb_cycle *cycle = &species->cycle;
     for (int step = 1; step <= LONGEST_SHIP_CYCLE; step++) {
         lb_patch before = now;
-        if (!lb_arena_step_alone(catalogue->arena, &now, &cycle->offset)) break;
+        if (!lb_hall_step_alone(catalogue->hall, &now, &cycle->offset)) break;
         cycle->period = step * LB_CENSUS_STEP;
         if (same_patches(&now, &species->cells))
             return lb_cycle_moves(*cycle) ? identify(catalogue, cycle->period, species) : LB_OK;

@@ -84,10 +84,10 @@ static lb_status work(team *crew, lb_worker *worker) {
     for (uint64_t first; (first = atomic_fetch_add(&crew->claimed, claim)) < options->soups;) {
         uint64_t count = options->soups - first < claim ? options->soups - first : claim;
         for (uint64_t i = 0; i < count; i++)
-            LB_TRY(lb_worker_run(worker, options->first_soup + first + i));
+            LB_TRY(lb_worker_take(worker, options->first_soup + first + i));
         atomic_fetch_add(&crew->finished, count);
     }
-    return LB_OK;
+    return lb_worker_finish(worker);
 }
 
 static void join_in(team *crew, int thread) {

@@ -11,11 +11,21 @@ typedef struct lb_fast_path lb_fast_path;
 
 typedef enum lb_verdict { LB_SOUP_UNDECIDED, LB_SOUP_SETTLED, LB_SOUP_TOO_POPULOUS } lb_verdict;
 
+typedef struct lb_outcome {
+    uint64_t soup;
+    lb_verdict verdict;
+    int64_t settled_by; /* a generation no earlier than its lifespan */
+} lb_outcome;
+
 /* It keeps `lab` and `tally`. NULL if out of memory; release it with free. */
 lb_fast_path *lb_fast_path_create(lb_lab *lab, const lb_census_kernels *kernels, lb_tally *tally);
 
-/* If soup number `index` settles, counts its objects and sets a generation by which it had. */
-lb_status lb_fast_path_run(lb_fast_path *path, const lb_patch *soup, uint64_t index,
-                           lb_verdict *verdict, int64_t *settled_by);
+/* The soups under way: at most LB_ARENAS. */
+int lb_fast_path_load(const lb_fast_path *path);
+
+void lb_fast_path_add(lb_fast_path *path, const lb_patch *cells, uint64_t soup);
+
+/* Runs the soups until one is done, and counts its objects if it settled. */
+lb_status lb_fast_path_finish_one(lb_fast_path *path, lb_outcome *outcome);
 
 #endif

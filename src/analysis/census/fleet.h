@@ -6,27 +6,30 @@
 #include "analysis/census/catalogue.h"
 
 typedef struct lb_ship {
-    lb_species species; /* with its track counted from the arena's corner, at `lifted` */
-    int64_t lifted;     /* the generation */
-    int64_t age;        /* generations into the current cycle */
-    lb_point corner;    /* of its cells at the start of that cycle */
-    lb_rect berth;      /* what must be empty during that cycle */
+    lb_species species; /* with its track counted from the arena's corner */
+    int64_t lifted;     /* the generation that the rest describes */
+    lb_point corner;    /* of its cells */
+    lb_rect berth;      /* what must be empty during its first cycle */
 } lb_ship;
 
 enum { LB_MOST_SHIPS = 256 };
 
 typedef struct lb_fleet {
     lb_catalogue *catalogue;
+    lb_arena *arena;
     int64_t generation;
     size_t count;
+    size_t watched; /* the first of them; the rest never come near a tile that has been used */
     lb_ship ships[LB_MOST_SHIPS];
 } lb_fleet;
 
-/* Call after each of the arena's steps. Ships are looked for where they enter unused tiles: those
- * in the arena's used list from `first_new_tile` on. */
-lb_status lb_fleet_step(lb_fleet *fleet, size_t first_new_tile);
+lb_status lb_fleet_keep_watch(lb_fleet *fleet);
 
-/* Whether no ship will ever come near a tile that has been used. */
-bool lb_fleet_has_escaped(const lb_fleet *fleet);
+/* Call after each of the arena's steps. Ships are looked for where they enter unused tiles. */
+static inline lb_status lb_fleet_step(lb_fleet *fleet) {
+    fleet->generation += LB_CENSUS_STEP;
+    bool quiet = fleet->watched == 0 && fleet->arena->used_before == fleet->arena->used_count;
+    return quiet ? LB_OK : lb_fleet_keep_watch(fleet);
+}
 
 #endif

@@ -9,12 +9,12 @@ typedef struct lb_island {
     lb_point corner;
 } lb_island;
 
-/* The cells that link to the live cell `seed` by steps of at most LB_INFLUENCE. False if they do
- * not fit a patch. */
-bool lb_island_find(const uint32_t *plane, lb_point seed, lb_island *island);
+/* The smallest box of cells around the live cell `seed` that has `moat` empty cells all round.
+ * False if it does not fit a patch. */
+bool lb_island_find(const uint32_t *plane, lb_point seed, int moat, lb_island *island);
 
-/* Likewise for the cells of `outline` that touch, which it removes. `inside` gets the cells of
- * `plane` that lie on them. */
+/* Likewise with a moat of one cell, in `outline`, from which it removes them. `inside` gets the
+ * cells of `plane` that lie on them. */
 bool lb_island_take(uint32_t *outline, const uint32_t *plane, lb_point seed, lb_patch *taken,
                     lb_patch *inside);
 

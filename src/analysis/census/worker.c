@@ -88,29 +88,43 @@ static lb_status run_slowly(lb_worker *worker, uint64_t soup) {
     return LB_OK;
 }
 
-static lb_status run_quickly(lb_worker *worker, uint64_t soup) {
+static lb_status start_quickly(lb_worker *worker, uint64_t soup) {
     LB_SCOPED(lb_cells_release) lb_cells cells = {0};
     uint64_t rows[LB_PATCH_SIDE];
     LB_TRY(lb_census_plan_soup(worker->plan, soup, &cells, &worker->lab.error));
     LB_TRY(lb_cells_read(&cells, worker->plan->area, rows, 1, &worker->lab.error));
     lb_patch patch;
     for (int y = 0; y < LB_PATCH_SIDE; y++) patch.rows[y] = (uint16_t)rows[y];
-
-    lb_verdict verdict;
-    int64_t settled_by;
-    LB_TRY(lb_fast_path_run(worker->fast_path, &patch, soup, &verdict, &settled_by));
-    if (verdict == LB_SOUP_SETTLED) contend(worker, (lb_lifespan){soup, settled_by});
-    if (verdict == LB_SOUP_TOO_POPULOUS) count_unsettled(worker, 1, soup);
-    return verdict == LB_SOUP_UNDECIDED ? run_slowly(worker, soup) : LB_OK;
-}
-
-lb_status lb_worker_run(lb_worker *worker, uint64_t soup) {
-    LB_TRY(lb_lab_poll(&worker->lab));
-    LB_TRY(make_room_for_contender(worker));
-    LB_TRY(worker->fast_path ? run_quickly(worker, soup) : run_slowly(worker, soup));
-    worker->soups++;
+    lb_fast_path_add(worker->fast_path, &patch, soup);
     return LB_OK;
 }
+
+static lb_status conclude(lb_worker *worker, lb_outcome outcome) {
+    if (outcome.verdict == LB_SOUP_UNDECIDED) LB_TRY(run_slowly(worker, outcome.soup));
+    if (outcome.verdict == LB_SOUP_SETTLED)
+        contend(worker, (lb_lifespan){outcome.soup, outcome.settled_by});
+    if (outcome.verdict == LB_SOUP_TOO_POPULOUS) count_unsettled(worker, 1, outcome.soup);
+    worker->soups++;
+    return make_room_for_contender(worker);
+}
+
+static lb_status finish_down_to(lb_worker *worker, int load) {
+    while (worker->fast_path && lb_fast_path_load(worker->fast_path) > load) {
+        lb_outcome outcome;
+        LB_TRY(lb_fast_path_finish_one(worker->fast_path, &outcome));
+        LB_TRY(conclude(worker, outcome));
+    }
+    return LB_OK;
+}
+
+lb_status lb_worker_take(lb_worker *worker, uint64_t soup) {
+    LB_TRY(lb_lab_poll(&worker->lab));
+    if (!worker->fast_path) return conclude(worker, (lb_outcome){.soup = soup});
+    LB_TRY(start_quickly(worker, soup));
+    return finish_down_to(worker, LB_ARENAS - 1);
+}
+
+lb_status lb_worker_finish(lb_worker *worker) { return finish_down_to(worker, 0); }
 
 lb_status lb_worker_merge(lb_worker *worker, const lb_worker *other) {
     LB_TRY(lb_tally_merge(&worker->objects, &other->objects, UINT64_MAX));

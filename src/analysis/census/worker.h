@@ -30,8 +30,10 @@ lb_status lb_worker_init(lb_worker *worker, const lb_census_plan *plan, int team
                          lb_error *error);
 void lb_worker_release(lb_worker *worker);
 
-/* The errors of these three are in the worker's lab. A soup that is cancelled is not counted. */
-lb_status lb_worker_run(lb_worker *worker, uint64_t soup);
+/* The last few soups taken may still be under way until the finish. One that is cancelled is not
+ * counted. The errors of these and of what follows are in the worker's lab. */
+lb_status lb_worker_take(lb_worker *worker, uint64_t soup);
+lb_status lb_worker_finish(lb_worker *worker);
 
 /* Adds the counts of `other`. */
 lb_status lb_worker_merge(lb_worker *worker, const lb_worker *other);

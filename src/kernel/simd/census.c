@@ -8,6 +8,7 @@
 
 #define UNROLLED _Pragma("GCC unroll 16")
 
+enum { CHUNK = 64 };            /* tiles that are stepped before what they wake is worked out */
 enum { PARTS = 8 / VEC_WORDS }; /* the vectors that hold 16 rows */
 
 typedef struct window {
@@ -103,6 +104,7 @@ VEC_INLINE window next_window(const window *cells, const lb_circuit *circuit,
     return next;
 }
 
+/* Byte 1 + y / 4 stands for the tile's row y, and in it bit b or b + 4 for byte b of its word. */
 VEC_INLINE uint64_t compare(const window *before, const window *after) {
     const uint64_t tile_rows = UINT64_C(0x00ffffffffffff00);
     uint64_t changes = 0;
@@ -113,50 +115,97 @@ VEC_INLINE uint64_t compare(const window *before, const window *after) {
     return changes & tile_rows;
 }
 
+/* For each lane, a tile's changes as three bytes: for its top four rows, all of them and its bottom
+ * four. In each, three bits say whether the tiles on the left, itself and on the right see any. */
+VEC_INLINE vec affected_tiles(vec changes) {
+    const uint64_t ones = 0x010101;
+    vec anywhere = changes |= changes >> 4;
+    UNROLLED for (int shift = 32; shift >= 8; shift /= 2) anywhere |= anywhere >> shift;
+    vec bytes = (changes >> 8 & 15) | (anywhere & 15) << 8 | (changes >> 32 & 15 << 16);
+    return (bytes & ones) | ((bytes + 15 * ones) >> 3 & 2 * ones) | (bytes >> 1 & 4 * ones);
+}
+
+/* Reads up to a whole vector of both arrays. */
+VEC_INLINE void wake_around(const uint16_t *tiles, const uint64_t *changes, size_t count,
+                            lb_tile_set *awake) {
+    typedef uint16_t numbers __attribute__((vector_size(2 * VEC_WORDS)));
+    uint64_t tops[CHUNK], rows[3][CHUNK], summaries[CHUNK];
+    for (size_t i = 0; i < count; i += VEC_WORDS) {
+        numbers some;
+        memcpy(&some, tiles + i, sizeof some);
+        vec corner = __builtin_convertvector(some, vec) - 64 - 1;
+        vec affected = affected_tiles(vec_load(changes + i));
+        vec_store(tops + i, corner >> 6);
+        UNROLLED for (int y = 0; y < 3; y++)
+            vec_store(rows[y] + i, (affected >> 8 * y & 7) << (corner & 63));
+        vec middles = (affected >> 1 & 1) | (affected >> 8 & 2) | (affected >> 15 & 4);
+        vec_store(summaries + i, middles << (corner >> 6 & 63));
+    }
+    for (size_t i = 0; i < count; i++) {
+        size_t top = tops[i];
+        UNROLLED for (size_t y = 0; y < 3; y++) {
+            awake->rows[top + y] |= rows[y][i];
+            __asm__(""); /* Overlapping vector stores, which a compiler would make, stall. */
+        }
+        awake->summary[top / 64] |= summaries[i];
+    }
+}
+
 /* One tile is one long chain of dependent operations; several side by side fill the pipelines. */
-enum { MOST_ABREAST = 2 };
+enum { MOST_ABREAST = 4 };
 
 VEC_INLINE void step_abreast(lb_census_batch batch, size_t first, int abreast, lb_circuit_kind kind,
                              uint64_t *changes) {
     window before[MOST_ABREAST], cells[MOST_ABREAST];
-    const uint32_t *tiles = batch.tiles + first;
+    const uint16_t *tiles = batch.tiles + first;
     UNROLLED for (int i = 0; i < abreast; i++) cells[i] = before[i] =
-        load_window(batch.from + tiles[i]);
+        load_window(batch.from + lb_census_word(tiles[i]));
     UNROLLED for (int generation = 0; generation < LB_CENSUS_STEP; generation++) {
         UNROLLED for (int i = 0; i < abreast; i++) cells[i] =
             next_window(&cells[i], &batch.circuits[generation % 2], kind);
     }
     UNROLLED for (int i = 0; i < abreast; i++) {
         changes[first + (size_t)i] = compare(&before[i], &cells[i]);
-        store_tile(batch.to + tiles[i], &cells[i]);
+        store_tile(batch.to + lb_census_word(tiles[i]), &cells[i]);
     }
 }
 
 static lb_circuit_kind kind_of(const lb_circuit circuits[2]) {
-    if (circuits[0].kind == circuits[1].kind) return circuits[0].kind;
     return circuits[0].kind > circuits[1].kind ? circuits[0].kind : circuits[1].kind;
 }
 
-static void step(const lb_census_batch *given, uint64_t *changes) {
-    const lb_census_batch batch = *given;
-    lb_circuit_kind kind = kind_of(batch.circuits);
-    size_t i = 0;
-    if (kind == LB_CIRCUIT_LIFE) {
-        if (PARTS == 1)
-            for (; i + MOST_ABREAST <= batch.count; i += MOST_ABREAST)
-                step_abreast(batch, i, MOST_ABREAST, LB_CIRCUIT_LIFE, changes);
-        for (; i < batch.count; i++) step_abreast(batch, i, 1, LB_CIRCUIT_LIFE, changes);
-    } else if (kind == LB_CIRCUIT_LIFE_LIKE) {
-        for (; i < batch.count; i++) step_abreast(batch, i, 1, LB_CIRCUIT_LIFE_LIKE, changes);
-    } else {
-        for (; i < batch.count; i++) step_abreast(batch, i, 1, LB_CIRCUIT_TABLE, changes);
+VEC_INLINE void step_all(lb_census_batch batch, int abreast, lb_circuit_kind kind,
+                         uint64_t *changes) {
+    const size_t whole = batch.count - batch.count % (size_t)abreast;
+    for (size_t i = 0; i < whole; i += (size_t)abreast)
+        step_abreast(batch, i, abreast, kind, changes);
+    for (size_t i = whole; i < batch.count; i++) step_abreast(batch, i, 1, kind, changes);
+}
+
+static void step(const lb_census_batch *batch, lb_tile_set *awake) {
+    for (size_t first = 0; first < batch->count; first += CHUNK) {
+        uint64_t changes[CHUNK + VEC_WORDS];
+        lb_census_batch chunk = *batch;
+        chunk.tiles += first;
+        chunk.count = batch->count - first < CHUNK ? batch->count - first : CHUNK;
+        switch (kind_of(batch->circuits)) {
+        case LB_CIRCUIT_LIFE:
+            step_all(chunk, PARTS == 1 ? MOST_ABREAST : 1, LB_CIRCUIT_LIFE, changes);
+            break;
+        case LB_CIRCUIT_LIFE_LIKE:
+            step_all(chunk, PARTS == 1 ? 2 : 1, LB_CIRCUIT_LIFE_LIKE, changes);
+            break;
+        default: step_all(chunk, 1, LB_CIRCUIT_TABLE, changes);
+        }
+        vec_store(changes + chunk.count, (vec){0});
+        if (awake) wake_around(chunk.tiles, changes, chunk.count, awake);
     }
 }
 
 static void trace(const lb_census_batch *batch) {
     lb_circuit_kind kind = kind_of(batch->circuits);
     for (size_t i = 0; i < batch->count; i++) {
-        window cells = load_window(batch->from + batch->tiles[i]), seen = cells;
+        window cells = load_window(batch->from + lb_census_word(batch->tiles[i])), seen = cells;
         for (int generation = 0; generation < LB_CENSUS_STEP - 1; generation++) {
             cells = next_window(&cells, &batch->circuits[generation % 2], kind);
             UNROLLED for (int part = 0; part < PARTS; part++) {
@@ -164,7 +213,7 @@ static void trace(const lb_census_batch *batch) {
                 seen.odd[part] |= cells.odd[part];
             }
         }
-        store_tile(batch->to + batch->tiles[i], &seen);
+        store_tile(batch->to + lb_census_word(batch->tiles[i]), &seen);
     }
 }
 
