@@ -44,8 +44,8 @@ static void find_limit(const bench_report *result, bench_row *row) {
 static void relate(const bench_report *result, bench_row *row) {
     const bench_row *scalar = find_row(result, row->asked_size, "scalar", 1);
     const bench_row *alone = find_row(result, row->asked_size, row->backend, 1);
-    if (scalar->verdict == VERIFIED) row->speedup = row->rate / scalar->rate;
-    if (alone->verdict == VERIFIED)
+    if (scalar && scalar->verdict == VERIFIED) row->speedup = row->rate / scalar->rate;
+    if (alone && alone->verdict == VERIFIED)
         row->efficiency = row->rate / alone->rate / fmin(row->threads, result->machine.cores);
 }
 

@@ -44,6 +44,8 @@ struct bench_plan {
     const char *const *backends; /* none: all that run here */
     size_t size_count, thread_count, backend_count;
 
+    bool only_listed; /* leaves out what rows are compared with: scalar, one thread, the limits */
+
     uint64_t generations; /* in a sample; 0 sizes the samples by time */
     int32_t samples;      /* 0 means DEFAULT_SAMPLES, or FEWEST_SAMPLES for a slow row */
     double seconds;       /* for the whole plan; 0 lets each size choose */

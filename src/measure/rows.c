@@ -76,8 +76,10 @@ static lb_status add_size(bench_report *result, bench_size size, uint32_t listed
                          .asked_size = size,
                          .asked_threads = 1,
                          .listed = listed >> i & 1};
-        bool is_baseline = i == 0;
-        if (row.listed || is_baseline) LB_TRY(add_row(result, row, error));
+        if (result->plan->only_listed)
+            row.asked_threads = 0;
+        else if (row.listed || i == 0)
+            LB_TRY(add_row(result, row, error));
         while (row.listed && (row.asked_threads = next_threads(result, row.asked_threads)) != 0)
             LB_TRY(add_row(result, row, error));
     }
@@ -91,9 +93,11 @@ lb_status list_rows(bench_report *result, lb_error *error) {
     LB_TRY(listed_backends(plan, &listed, error));
     LB_TRY(default_size(plan, &only, error));
     if (plan->size_count == 0) return add_size(result, only, listed, error);
-    for (size_t i = 0; i < plan->size_count; i++)
-        if (!find_row(result, plan->sizes[i], "scalar", 1))
-            LB_TRY(add_size(result, plan->sizes[i], listed, error));
+    for (size_t i = 0; i < plan->size_count; i++) {
+        size_t first = 0;
+        while (!same_size(plan->sizes[first], plan->sizes[i])) first++;
+        if (first == i) LB_TRY(add_size(result, plan->sizes[i], listed, error));
+    }
     return LB_OK;
 }
 

@@ -111,7 +111,7 @@ static int32_t busy_threads(const bench_report *result, const bench_row *row) {
 
 /* Once for each back end and number of threads, right after the first row that needs it. */
 static lb_status measure_limits(const bench_report *result, bench_row *row, lb_error *error) {
-    if (is_scalar(row)) return LB_OK;
+    if (is_scalar(row) || result->plan->only_listed) return LB_OK;
     for (const bench_row *other = result->rows; other < result->rows + result->row_count; other++) {
         if (other->limits.struct_size && other->backend == row->backend &&
             busy_threads(result, other) == busy_threads(result, row)) {
