@@ -5,7 +5,7 @@
 #include "base/limits.h"
 
 /* Gzip data may unpack to this many bytes, plus this many for each packed byte. */
-#define LB_GZIP_FREE_BYTES (UINT64_C(256) << 20)
+#define LB_GZIP_FREE_BYTES (UINT64_C(128) << 20)
 #define LB_GZIP_MAX_RATIO 100
 
 /* A download is sometimes gzipped a second time on its way. */
@@ -17,10 +17,11 @@
 /* The name, the author and the comments together. More is dropped, with a warning. */
 #define LB_MAX_NOTE_BYTES (1 << 20)
 
-/* Live runs from this length up, which take a few bytes each to write, may together reach into
- * this many 64x64 squares: enough for a solid grid 131072 cells a side. */
+/* A live run takes a few bytes to write, however long. Those from this length up may together
+ * reach into this many 64x64 squares, plus this many for each byte of the file before them. */
 #define LB_LONG_RUN 1024
-#define LB_MAX_LONG_RUN_SQUARES (INT64_C(1) << 22)
+#define LB_FREE_RUN_SQUARES (1 << 19)
+#define LB_RUN_SQUARES_PER_BYTE 16
 
 #define LB_MAX_MACROCELL_NODES 2000000000
 

@@ -1,13 +1,18 @@
 #include <stdlib.h>
 
 #include "base/arith.h"
-#include "base/units.h"
 #include "format/limits.h"
 #include "format/macrocell.h"
 
-enum { FIRST_CAPACITY = 256, LONGEST_LINE = 5 * (LB_LONGEST_INTEGER + 1) };
+enum {
+    SLOTS_PER_LEAF = 128,
+    MAX_SLOTS = 1 << 20,
+    PROBES = 4,
+    LONGEST_LINE = 5 * (LB_LONGEST_INTEGER + 1)
+};
 
-/* A node smaller than the tree's leaves, which the tree does not share and the file must. */
+/* A node smaller than the tree's leaves, which the tree does not share. The file should, but need
+ * not: so a crowded table forgets, and a soup costs no more memory than a gun. */
 typedef struct small_node {
     uint64_t content[2]; /* a block, or four children's numbers */
     uint32_t level;
@@ -18,8 +23,8 @@ typedef struct encoder {
     lb_writer *writer;
     const lb_tree *tree;
     uint32_t *numbers; /* in the file, of the tree's leaves and then its branches; 0 if unwritten */
-    small_node *table; /* open addressing, at most three quarters full */
-    size_t capacity, filled;
+    small_node *table;
+    size_t slots; /* a power of two; the table has PROBES more */
     uint32_t written;
 } encoder;
 
@@ -54,32 +59,18 @@ static void put_branch(lb_sink *out, int level, const uint32_t children[4]) {
     out->cursor = cursor;
 }
 
-static small_node *slot_for(small_node *table, size_t capacity, const small_node *node) {
-    for (uint64_t hash = lb_mix64(node->content[0] + lb_mix64(node->content[1]));; hash++) {
-        small_node *slot = &table[hash & (capacity - 1)];
-        if (slot->number == 0 ||
-            (slot->content[0] == node->content[0] && slot->content[1] == node->content[1] &&
-             slot->level == node->level))
-            return slot;
-    }
+static bool holds(const small_node *slot, const small_node *node) {
+    return slot->content[0] == node->content[0] && slot->content[1] == node->content[1] &&
+           slot->level == node->level;
 }
 
-static lb_status grow_table(encoder *state) {
-    lb_writer *writer = state->writer;
-    size_t capacity = state->capacity ? 2 * state->capacity : FIRST_CAPACITY;
-    if ((capacity + state->capacity) * sizeof(small_node) + lb_tree_memory(state->tree) >
-        writer->max_memory)
-        return lb_fail(writer->error, LB_ERROR_MEMORY,
-                       "writing the macrocell needs more than %s of memory",
-                       lb_label_bytes((double)writer->max_memory).text);
-    small_node *table = calloc(capacity, sizeof *table);
-    if (!table) return lb_fail_memory(writer->error);
-    for (size_t i = 0; i < state->capacity; i++)
-        if (state->table[i].number) *slot_for(table, capacity, &state->table[i]) = state->table[i];
-    free(state->table);
-    state->table = table;
-    state->capacity = capacity;
-    return LB_OK;
+/* The slot that holds the node, or else the one to put it in. */
+static small_node *slot_for(const encoder *state, const small_node *node) {
+    uint64_t hash = lb_mix64(node->content[0] + lb_mix64(node->content[1]));
+    small_node *first = &state->table[hash & (state->slots - 1)];
+    for (small_node *slot = first; slot < first + PROBES; slot++)
+        if (slot->number == 0 || holds(slot, node)) return slot;
+    return first + (hash >> 32) % PROBES;
 }
 
 /* Finds the node's number, or gives it the next, in which case the caller must write it. */
@@ -87,13 +78,11 @@ static lb_status number_small(encoder *state, small_node node, uint32_t *number,
     *number = 0;
     *is_new = false;
     if (!node.content[0] && !node.content[1]) return LB_OK;
-    if (4 * state->filled >= 3 * state->capacity) LB_TRY(grow_table(state));
-    small_node *slot = slot_for(state->table, state->capacity, &node);
-    if (slot->number == 0) {
+    small_node *slot = slot_for(state, &node);
+    *is_new = !holds(slot, &node);
+    if (*is_new) {
         LB_TRY(next_number(state, &node.number));
         *slot = node;
-        state->filled++;
-        *is_new = true;
     }
     *number = slot->number;
     return LB_OK;
@@ -141,13 +130,24 @@ static lb_status write_node(encoder *state, lb_node node, int level, uint32_t *n
     return LB_OK;
 }
 
+static size_t choose_slots(const lb_tree *tree, uint64_t max_memory) {
+    size_t slots = SLOTS_PER_LEAF;
+    while (slots < MAX_SLOTS && slots < SLOTS_PER_LEAF * lb_tree_leaf_count(tree) &&
+           lb_tree_memory(tree) + 4 * slots * sizeof(small_node) < max_memory)
+        slots *= 2;
+    return slots;
+}
+
 static lb_status write_tree(lb_writer *writer, const lb_cells *cells) {
-    size_t nodes = lb_tree_leaf_count(cells->tree) + lb_tree_branch_count(cells->tree);
+    const lb_tree *tree = cells->tree;
     encoder state = {
-        .writer = writer, .tree = cells->tree, .numbers = calloc(nodes, sizeof(uint32_t))};
-    if (!state.numbers) return lb_fail_memory(writer->error);
+        .writer = writer, .tree = tree, .slots = choose_slots(tree, writer->max_memory)};
+    state.numbers = calloc(lb_tree_leaf_count(tree) + lb_tree_branch_count(tree), sizeof(uint32_t));
+    state.table = calloc(state.slots + PROBES, sizeof(small_node));
     uint32_t root;
-    lb_status status = write_node(&state, cells->root.node, cells->root.level, &root);
+    lb_status status = state.numbers && state.table
+                           ? write_node(&state, cells->root.node, cells->root.level, &root)
+                           : lb_fail_memory(writer->error);
     free(state.numbers);
     free(state.table);
     return status;

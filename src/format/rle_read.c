@@ -116,11 +116,13 @@ static lb_status defer_run(rle *state, int64_t length) {
     runs->row_squares += length / LB_LEAF_SIDE;
     runs->squares += lb_max(runs->row_squares - runs->band_squares, 0);
     runs->band_squares = lb_max(runs->band_squares, runs->row_squares);
-    if (runs->squares > LB_MAX_LONG_RUN_SQUARES)
-        return lb_reader_fail(state->reader, LB_ERROR_LIMIT,
-                              "the runs of live cells pass the limit of %" PRId64
-                              " squares of 64x64 cells; a pattern this large needs a .mc file",
-                              LB_MAX_LONG_RUN_SQUARES);
+    int64_t bytes = lb_scanner_offset(&state->reader->text);
+    if (runs->squares > LB_FREE_RUN_SQUARES + LB_RUN_SQUARES_PER_BYTE * bytes)
+        return lb_reader_fail(
+            state->reader, LB_ERROR_LIMIT,
+            "the runs of live cells pass the limit of %d squares of 64x64 cells, plus %d for each "
+            "byte of the file; a pattern this large needs a .mc file",
+            LB_FREE_RUN_SQUARES, LB_RUN_SQUARES_PER_BYTE);
     if (runs->list.size > MAX_DEFERRED_BYTES) LB_TRY(draw_deferred(state));
     LB_TRY(lb_buffer_append(&runs->list, &run, sizeof run, state->reader->error));
     return lb_pen_draw(&state->pen, length, false);
@@ -199,6 +201,9 @@ static lb_status read_gap(rle *state) {
     int64_t line = reader->text.line, column = lb_scanner_column(&reader->text);
     int next;
     LB_TRY(lb_notes_skip(reader, &next));
+    if (reader->starts_block)
+        return lb_reader_fail(reader, LB_ERROR_FORMAT,
+                              "a #P or #R line moves these cells, but RLE has only one block");
     if (!state->has_count || reader->text.line > line || next == EOF) return LB_OK;
     return lb_fail_at(reader->error, LB_ERROR_FORMAT, line, column,
                       "a blank parts the count %" PRId64 " from what it repeats", state->count);
@@ -261,6 +266,7 @@ static lb_status read_body(rle *state) {
 lb_status lb_rle_read(lb_reader *reader) {
     rle state = {.reader = reader};
     LB_TRY(lb_rle_read_header(reader));
+    reader->starts_block = false;
     LB_TRY(lb_reader_settle_rule(reader));
     LB_TRY(lb_pen_open(&state.pen, reader));
     lb_status status = lb_pen_close(&state.pen, read_body(&state));

@@ -173,6 +173,7 @@ TEST(refusals) {
         {"#CXRLE Pos=1,000,2,000\no!", LB_ERROR_FORMAT, 1, 1, "Pos"},
         {"#CXRLE Gen=1,000\no!", LB_ERROR_FORMAT, 1, 1, "generation"},
         {"#CXRLE Gen=-1\no!", LB_ERROR_FORMAT, 1, 1, "generation"},
+        {"x = 1, y = 1\no$\n#P 5 5\no!", LB_ERROR_FORMAT, 4, 1, "only one block"},
         {"#P 1\no!", LB_ERROR_FORMAT, 1, 1, "#P"},
     };
     assert_refusals(CASES, LB_COUNT(CASES));
@@ -188,7 +189,7 @@ TEST(limits) {
         {"x = 1, y = 1\n2305843009213693952bo!", LB_ERROR_LIMIT, 2, 22, "2^61"},
         {"x = 1, y = 1\n2305843009213693952$$o!", LB_ERROR_LIMIT, 2, 21, "2^61"},
         {"x = 1, y = 1\n1000000000000o!", LB_ERROR_LIMIT, 2, 15, "runs of live cells"},
-        {"x = 1, y = 1\n200000000o64$200000000o!", LB_ERROR_LIMIT, 2, 24, "runs of live cells"},
+        {"x = 1, y = 1\n20000000o64$20000000o!", LB_ERROR_LIMIT, 2, 22, "runs of live cells"},
     };
     assert_refusals(cases, LB_COUNT(cases));
     free(far.bytes);

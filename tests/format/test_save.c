@@ -1,10 +1,9 @@
-#include <unistd.h>
-
 #include "format/limits.h"
 #include "format/samples.h"
 #include "format/save.h"
 #include "format/sink.h"
 #include "pattern/soup.h"
+#include "support/scratch.h"
 
 static const char *const FORMATS[] = {"rle", "mc", "cells", "lif", "rle.gz", "MC.GZ"};
 
@@ -158,21 +157,19 @@ TEST(texts_never_leave_their_lines) {
 }
 
 TEST(the_extension_picks_the_format) {
-    char folder[] = "/tmp/lifebench-formats-XXXXXX", path[64];
-    assert_non_null(mkdtemp(folder));
     lb_pattern *pattern = parse_text("#r B3/S23:T8,8\n#P 0 0\nbo$2bo$3o!"), *reloaded;
     static const char *const NAMES[] = {"a.RLE", "a.b.Cells.Gz", "a.lbs", ".mc"};
     for (size_t i = 0; i < LB_COUNT(NAMES); i++) {
-        (void)snprintf(path, sizeof path, "%s/%s", folder, NAMES[i]);
+        const char *path = NAMES[i];
         assert_ok(lb_format_check_save(&pattern->topology, path, &error));
         assert_ok(lb_format_save(pattern, path, TEST_MEMORY, &error));
         assert_ok(lb_pattern_load(path, NULL, &reloaded, &error));
         assert_same(reloaded, pattern);
         lb_pattern_destroy(reloaded);
-        assert_int_equal(unlink(path), 0);
     }
-    assert_int_equal(rmdir(folder), 0);
-    assert_int_equal(lb_format_check_save(&pattern->topology, path, NULL), LB_ERROR_WRITE);
+    assert_int_equal(count_files(), LB_COUNT(NAMES));
+    assert_int_equal(lb_format_check_save(&pattern->topology, "missing/a.rle", NULL),
+                     LB_ERROR_WRITE);
     static const char *const UNKNOWN[] = {"a.txt", "a.text",   "rle",     "rle.gz",
                                           "a.gz",  "a.lbs.gz", "a.rle/b", ""};
     for (size_t i = 0; i < LB_COUNT(UNKNOWN); i++)
@@ -220,5 +217,5 @@ int main(void) {
         cmocka_unit_test(a_full_stream_is_an_error),
         cmocka_unit_test(gzip_output_stays_within_the_readers_limit),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
 }
