@@ -1,5 +1,5 @@
-/* Where each part of a snapshot lies, and how to encode it: all that a process needs to write its
- * own rows into a shared file. Every writer must start from the same header. */
+/* Where each part of a snapshot lies, and how to encode it: all that a process needs to read or
+ * write its own rows of a shared file. Every writer must start from the same header. */
 #ifndef LB_FORMAT_SNAPSHOT_LAYOUT_H
 #define LB_FORMAT_SNAPSHOT_LAYOUT_H
 
@@ -31,5 +31,12 @@ lb_status lb_snapshot_encode_header(const lb_pattern *pattern, lb_snapshot_layou
 lb_status lb_snapshot_encode_rows(const lb_snapshot_layout *layout, const lb_cells *cells,
                                   int64_t first_row, int64_t rows, uint64_t *encoded,
                                   lb_error *error);
+
+/* The reverse, in place: checks the rows, and leaves them packed, still row_size bytes apart. */
+lb_status lb_snapshot_decode_rows(const lb_snapshot_layout *layout, int64_t first_row, int64_t rows,
+                                  uint64_t *words, lb_error *error);
+
+/* The layout of the snapshot file that holds these cells, or NULL if they are anywhere else. */
+const lb_snapshot_layout *lb_snapshot_file_layout(const lb_cells *cells);
 
 #endif

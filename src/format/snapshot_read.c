@@ -63,17 +63,8 @@ static uint64_t block_offset(const lb_snapshot_layout *layout, int64_t row, int6
            (uint64_t)block * LB_SNAPSHOT_BLOCK_STRIDE * sizeof(uint64_t);
 }
 
-/* Blocks must be fetched in the file's order. */
-static lb_status fetch_block(reader *in, int64_t row, int64_t block, const uint64_t **stored,
-                             lb_error *error) {
-    const lb_snapshot_layout *layout = &in->file->layout;
-    uint64_t offset = block_offset(layout, row, block);
-    if (!in->end || block_offset(layout, row, block + 1) > in->end) {
-        in->start = offset;
-        in->end = in->wanted_end - offset < BUFFER_SIZE ? in->wanted_end : offset + BUFFER_SIZE;
-        LB_TRY(get_bytes(in->file, offset, in->buffer, in->end - offset, error));
-    }
-    const uint64_t *words = *stored = in->buffer + (offset - in->start) / sizeof(uint64_t);
+static lb_status check_block(const lb_snapshot_layout *layout, int64_t row, int64_t block,
+                             const uint64_t *words, lb_error *error) {
     int64_t width = lb_snapshot_block_width(layout, block);
     size_t count = lb_words_for(width);
     const char *fault = NULL;
@@ -85,6 +76,20 @@ static lb_status fetch_block(reader *in, int64_t row, int64_t block, const uint6
     return lb_fail(error, LB_ERROR_FORMAT,
                    "the snapshot is damaged: row %" PRId64 " of %" PRId64 " %s", row + 1,
                    layout->grid.height, fault);
+}
+
+/* Blocks must be fetched in the file's order. */
+static lb_status fetch_block(reader *in, int64_t row, int64_t block, const uint64_t **stored,
+                             lb_error *error) {
+    const lb_snapshot_layout *layout = &in->file->layout;
+    uint64_t offset = block_offset(layout, row, block);
+    if (!in->end || block_offset(layout, row, block + 1) > in->end) {
+        in->start = offset;
+        in->end = in->wanted_end - offset < BUFFER_SIZE ? in->wanted_end : offset + BUFFER_SIZE;
+        LB_TRY(get_bytes(in->file, offset, in->buffer, in->end - offset, error));
+    }
+    *stored = in->buffer + (offset - in->start) / sizeof(uint64_t);
+    return check_block(layout, row, block, *stored, error);
 }
 
 /* Copies a block's part of a window's row, after the blocks to its left. */
@@ -126,6 +131,26 @@ static lb_status read_window(void *context, lb_rect window, uint64_t *words, siz
     }
     free(in.buffer);
     return status;
+}
+
+lb_status lb_snapshot_decode_rows(const lb_snapshot_layout *layout, int64_t first_row, int64_t rows,
+                                  uint64_t *words, lb_error *error) {
+    for (int64_t y = 0; y < rows; y++, words += layout->row_size / sizeof *words) {
+        for (int64_t block = 0; block < layout->row_blocks; block++) {
+            const uint64_t *stored = words + block * LB_SNAPSHOT_BLOCK_STRIDE;
+            uint64_t *cells = words + block * LB_SNAPSHOT_BLOCK_WORDS;
+            size_t count = lb_words_for(lb_snapshot_block_width(layout, block));
+            LB_TRY(check_block(layout, first_row + y, block, stored, error));
+            for (size_t i = 0; i < count; i++) cells[i] = lb_little_endian(stored[i]);
+        }
+    }
+    return LB_OK;
+}
+
+const lb_snapshot_layout *lb_snapshot_file_layout(const lb_cells *cells) {
+    if (cells->tree || cells->raster.read != read_window) return NULL;
+    const snapshot *file = cells->raster.context;
+    return file->descriptor >= 0 ? &file->layout : NULL;
 }
 
 static lb_status read_header(snapshot *file, lb_pattern *pattern, lb_error *error) {

@@ -14,28 +14,34 @@ static bool copy_text(const char *text, char **copy) {
     return *copy || !text;
 }
 
-lb_status lb_universe_start(const lb_pattern *pattern, const lb_setup *setup, lb_universe **started,
-                            lb_error *error) {
+lb_status lb_universe_adopt(const lb_pattern *pattern, const lb_setup *setup, lb_engine *engine,
+                            lb_universe **adopted, lb_error *error) {
     lb_universe *universe = malloc(sizeof *universe);
-    if (!universe) return lb_fail_memory(error);
-    *universe = (lb_universe){.config = setup->config,
+    if (!universe) {
+        lb_engine_destroy(engine);
+        return lb_fail_memory(error);
+    }
+    *universe = (lb_universe){.engine = engine,
+                              .config = setup->config,
                               .create = setup->create,
                               .suffix = lb_topology_suffix(&setup->config.topology),
                               .backend = setup->backend,
                               .generation = pattern->generation};
-    bool copied = copy_text(pattern->name, &universe->name) &&
-                  copy_text(pattern->author, &universe->author) &&
-                  copy_text(pattern->comments, &universe->comments);
-    lb_engine *engine = NULL;
-    lb_status status = copied ? setup->create(&setup->config, &setup->cells, &engine, error)
-                              : lb_fail_memory(error);
-    if (status != LB_OK) {
+    if (!copy_text(pattern->name, &universe->name) ||
+        !copy_text(pattern->author, &universe->author) ||
+        !copy_text(pattern->comments, &universe->comments)) {
         lb_universe_destroy(universe);
-        return status;
+        return lb_fail_memory(error);
     }
-    universe->engine = engine;
-    *started = universe;
+    *adopted = universe;
     return LB_OK;
+}
+
+lb_status lb_universe_start(const lb_pattern *pattern, const lb_setup *setup,
+                            lb_universe **universe, lb_error *error) {
+    lb_engine *engine;
+    LB_TRY(setup->create(&setup->config, &setup->cells, &engine, error));
+    return lb_universe_adopt(pattern, setup, engine, universe, error);
 }
 
 lb_status lb_universe_create(const lb_pattern *pattern, const lb_universe_options *given,

@@ -37,7 +37,12 @@ lb_status lb_setup_place(const lb_pattern *pattern, const lb_universe_options *o
 lb_status lb_setup_soup(double density, uint64_t seed, const lb_universe_options *options,
                         lb_pattern **pattern, lb_error *error);
 
-/* The universe of a resolved setup, with the pattern's generation and texts. */
+/* The universe around an engine, with the pattern's generation and texts. It takes over the engine,
+ * even on failure. */
+lb_status lb_universe_adopt(const lb_pattern *pattern, const lb_setup *setup, lb_engine *engine,
+                            lb_universe **adopted, lb_error *error);
+
+/* The same around a new engine of the setup's own choice. */
 lb_status lb_universe_start(const lb_pattern *pattern, const lb_setup *setup,
                             lb_universe **universe, lb_error *error);
 
