@@ -5,11 +5,11 @@
 
 #include "base/arith.h"
 #include "base/clock.h"
-#include "base/error.h"
 #include "base/path.h"
 #include "base/safe_file.h"
 #include "cli/command.h"
 #include "cli/console.h"
+#include "cli/processes.h"
 
 static const double DEFAULT_INTERVAL = 60;
 
@@ -43,18 +43,10 @@ int checkpoint_open(checkpoint *kept, const settings *asked, const lb_universe *
 
 bool checkpoint_is_due(const checkpoint *kept) { return kept->path && lb_seconds() >= kept->due; }
 
-static lb_status save_as(lb_universe *universe, const char *path, const char *format,
-                         lb_error *error) {
-    lb_safe_file file;
-    LB_TRY(lb_safe_file_open(&file, path, error));
-    return lb_safe_file_close(&file, lb_universe_save_stream(universe, format, file.stream, error),
-                              error);
-}
-
 int checkpoint_save(checkpoint *kept, lb_universe *universe) {
     if (!kept->path) return EXIT_DONE;
     lb_error error;
-    if (save_as(universe, kept->path, kept->format, &error) != LB_OK)
+    if (save_universe(universe, kept->path, kept->format, &error) != LB_OK)
         return report(kept->path, &error);
     /* Counted from the end of the save, so that a slow disk cannot starve the run. */
     kept->due = lb_seconds() + kept->interval;

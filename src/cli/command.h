@@ -47,7 +47,8 @@ typedef struct command {
 extern const command bench_command, run_command, view_command, analyze_command, census_command,
     verify_command, compare_command, info_command, patterns_command, generate_command;
 
-/* The program's commands, default first, up to a NULL. */
+/* Each program defines these two. Its commands come default first, up to a NULL. */
+extern const char PROGRAM_NAME[];
 extern const command *const COMMANDS[];
 
 #endif

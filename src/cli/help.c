@@ -41,13 +41,13 @@ static void print_option(const command *chosen, option_id id) {
 }
 
 static void print_example(const example *shown) {
-    printf("  lifebench %s\n      ", shown->arguments);
+    printf("  %s %s\n      ", PROGRAM_NAME, shown->arguments);
     print_wrapped(shown->purpose, 6);
 }
 
 static void print_command_help(const command *chosen) {
-    printf("usage: lifebench %s [OPTION...]%s%s\n\n", chosen->name, chosen->max_operands ? " " : "",
-           chosen->max_operands ? chosen->operands : "");
+    printf("usage: %s %s [OPTION...]%s%s\n\n", PROGRAM_NAME, chosen->name,
+           chosen->max_operands ? " " : "", chosen->max_operands ? chosen->operands : "");
     print_wrapped(chosen->description, 0);
     puts("\nOptions:");
     for (int id = 0; id < OPTION_COUNT; id++)
@@ -58,13 +58,13 @@ static void print_command_help(const command *chosen) {
 
 static void print_overview(void) {
     printf("lifebench: " PROGRAM_SUMMARY
-           "\n\nusage: lifebench [COMMAND] [OPTION...]\n\nCommands (the default is %s):\n",
-           COMMANDS[0]->name);
+           "\n\nusage: %s [COMMAND] [OPTION...]\n\nCommands (the default is %s):\n",
+           PROGRAM_NAME, COMMANDS[0]->name);
     for (const command *const *each = COMMANDS; *each; each++)
         print_wrapped((*each)->summary, printf("  %-10s", (*each)->name));
     puts("\nExamples:");
     for (const command *const *each = COMMANDS; *each; each++)
-        printf("  lifebench %s\n", (*each)->examples[0].arguments);
+        printf("  %s %s\n", PROGRAM_NAME, (*each)->examples[0].arguments);
     putchar('\n');
     print_wrapped("'lifebench COMMAND --help' lists a command's options, with more examples.\nExit "
                   "status: " EXIT_STATUS_HELP,

@@ -1,28 +1,41 @@
 #include <stdlib.h>
 
 #include "cli/command.h"
+#include "cli/processes.h"
 #include "cli/program.h"
 
+const char PROGRAM_NAME[] = "lifebench";
+
 const command *const COMMANDS[] = {
-#if __has_include("cli/bench.c")
     &bench_command,
-#endif
     &run_command,
-#if __has_include("cli/view.c")
     &view_command,
-#endif
-#if __has_include("cli/analyze.c")
     &analyze_command,
-#endif
-#if __has_include("cli/census.c")
     &census_command,
-#endif
     &verify_command,
-#if __has_include("cli/compare.c")
     &compare_command,
-#endif
-    &info_command,    &patterns_command, &generate_command, NULL,
+    &info_command,
+    &patterns_command,
+    &generate_command,
+    NULL,
 };
+
+int process_count(void) { return 1; }
+
+lb_status create_universe(const origin *from, const lb_universe_options *options,
+                          lb_universe **universe, lb_error *error) {
+    return create_here(from, options, universe, error);
+}
+
+lb_status save_universe(lb_universe *universe, const char *path, const char *format,
+                        lb_error *error) {
+    return save_here(universe, path, format, error);
+}
+
+double halo_wait_seconds(const lb_universe *universe) {
+    (void)universe;
+    return 0;
+}
 
 int main(int argc, char **argv) {
     /* hwloc's plug-ins find devices, which placement ignores, and take milliseconds to load. */

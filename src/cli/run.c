@@ -7,6 +7,7 @@
 #include "cli/help.h"
 #include "cli/interrupt.h"
 #include "cli/pictures.h"
+#include "cli/processes.h"
 #include "cli/progress.h"
 #include "cli/run_report.h"
 
@@ -91,8 +92,9 @@ static int stop_early(job *run, const lb_error *cause) {
     if (!run->kept.path)
         return cause ? status
                      : complain(status, "interrupted at generation %s", lb_big_format(now).text);
-    return complain(status, "stopped at generation %s; to resume: lifebench run %s --until %s",
-                    lb_big_format(now).text, run->kept.path, lb_big_format(goal).text);
+    return complain(status, "stopped at generation %s; to resume: %s run %s --until %s",
+                    lb_big_format(now).text, PROGRAM_NAME, run->kept.path,
+                    lb_big_format(goal).text);
 }
 
 static int advance_to(job *run, const lb_big *goal) {
@@ -128,7 +130,8 @@ static int advance(job *run) {
 static int save_cells(lb_universe *universe, const char *path) {
     lb_error error;
     if (!is_stdout(path))
-        return lb_universe_save(universe, path, &error) == LB_OK ? EXIT_DONE : report(path, &error);
+        return save_universe(universe, path, NULL, &error) == LB_OK ? EXIT_DONE
+                                                                    : report(path, &error);
     return lb_universe_save_stream(universe, "text", stdout, &error) == LB_OK
                ? EXIT_DONE
                : report("standard output", &error);

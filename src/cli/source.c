@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "cli/command.h"
 #include "cli/console.h"
+#include "cli/processes.h"
 
 lb_status load_pattern(const settings *asked, const char *operand, lb_pattern **pattern,
                        lb_error *error) {
@@ -50,9 +51,8 @@ int source_start(const source *from, lb_universe **universe) {
     const settings *asked = from->asked;
     lb_universe_options options = universe_options(asked);
     lb_error error;
-    lb_status status = from->pattern ? lb_universe_create(from->pattern, &options, universe, &error)
-                                     : lb_universe_create_soup(asked->density, asked->seed,
-                                                               &options, universe, &error);
+    const origin start = {from->pattern, from->name, asked->density, asked->seed};
+    lb_status status = create_universe(&start, &options, universe, &error);
     return status == LB_OK ? EXIT_DONE : report(from->name, &error);
 }
 

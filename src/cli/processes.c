@@ -1,0 +1,34 @@
+#include "cli/processes.h"
+
+#include "base/error.h"
+#include "base/safe_file.h"
+
+lb_status create_here(const origin *from, const lb_universe_options *options,
+                      lb_universe **universe, lb_error *error) {
+    if (from->pattern) return lb_universe_create(from->pattern, options, universe, error);
+    return lb_universe_create_soup(from->density, from->seed, options, universe, error);
+}
+
+lb_status save_here(lb_universe *universe, const char *path, const char *format, lb_error *error) {
+    if (!format) return lb_universe_save(universe, path, error);
+    lb_safe_file file;
+    LB_TRY(lb_safe_file_open(&file, path, error));
+    return lb_safe_file_close(&file, lb_universe_save_stream(universe, format, file.stream, error),
+                              error);
+}
+
+static lb_status create_soup(const bench_plan *plan, const lb_universe_options *options,
+                             lb_universe **universe, lb_error *error) {
+    return create_universe(&(origin){.density = plan->density, .seed = plan->seed}, options,
+                           universe, error);
+}
+
+static lb_status advance(lb_universe *universe, uint64_t generations, lb_progress_fn progress,
+                         void *context, bench_timing *timing, lb_error *error) {
+    double waited = halo_wait_seconds(universe);
+    LB_TRY(LOCAL_DRIVER.advance(universe, generations, progress, context, timing, error));
+    timing->halo_wait_seconds = halo_wait_seconds(universe) - waited;
+    return LB_OK;
+}
+
+const bench_driver PROGRAM_DRIVER = {create_soup, advance};

@@ -1,0 +1,37 @@
+/* All that the commands need to know about how many processes hold a universe. */
+#ifndef CLI_PROCESSES_H
+#define CLI_PROCESSES_H
+
+#include "measure/plan.h"
+
+/* A pattern, or if that is NULL a soup. */
+typedef struct origin {
+    const lb_pattern *pattern;
+    const char *path; /* where the pattern came from */
+    double density;
+    uint64_t seed;
+} origin;
+
+/* Each program defines these four: lifebench for one process, lifebench-mpi for many. */
+
+int process_count(void);
+
+lb_status create_universe(const origin *from, const lb_universe_options *options,
+                          lb_universe **universe, lb_error *error);
+
+/* `format` is as in lb_universe_save_stream; NULL goes by the path's extension. */
+lb_status save_universe(lb_universe *universe, const char *path, const char *format,
+                        lb_error *error);
+
+/* How long the universe has spent waiting for other processes' rows. */
+double halo_wait_seconds(const lb_universe *universe);
+
+/* The same two jobs, done in this process alone. */
+lb_status create_here(const origin *from, const lb_universe_options *options,
+                      lb_universe **universe, lb_error *error);
+lb_status save_here(lb_universe *universe, const char *path, const char *format, lb_error *error);
+
+/* Benchmarks the universes of create_universe. */
+extern const bench_driver PROGRAM_DRIVER;
+
+#endif

@@ -1,0 +1,79 @@
+/* Making a rank's share: its band, memory, threads and neighbours. */
+#include "mpi/share.h"
+
+#include <mpi.h>
+#include <stdlib.h>
+
+#include "base/arith.h"
+#include "base/error.h"
+#include "engine/dense/band.h"
+#include "mpi/team.h"
+#include "pattern/soup.h"
+#include "platform/memory.h"
+
+/* Ranks on one machine split its memory, and those on the same processors split these too. */
+static lb_status claim_resources(lb_engine_config *config, lb_error *error) {
+    uint64_t fair = lb_memory_budget(0) / (uint64_t)TEAM.on_node;
+    config->max_memory = config->max_memory ? lb_memory_budget(config->max_memory) : fair;
+    /* No rank may take its memory before all have seen how much there is. */
+    MPI_Barrier(MPI_COMM_WORLD);
+    if (!lb_isa_is_supported(config->isa))
+        return lb_fail(error, LB_ERROR_UNSUPPORTED,
+                       "this processor cannot run %s: choose a --backend that every rank has",
+                       lb_isa_name(config->isa));
+    if (TEAM.on_processors == 1) return LB_OK;
+    config->flags |= LB_NO_PINNING;
+    if (config->threads || getenv("OMP_NUM_THREADS")) return LB_OK;
+    lb_machine_info machine = {.struct_size = sizeof machine};
+    LB_TRY(lb_machine_describe(&machine, error));
+    config->threads = (int)lb_max(1, machine.cores / TEAM.on_processors);
+    return LB_OK;
+}
+
+static lb_status create_band(share *own, const grid_recipe *recipe, lb_error *error) {
+    lb_engine_config config = recipe->config;
+    LB_TRY(claim_resources(&config, error));
+    /* At least one row as a snapshot stores it. */
+    own->buffer_words = TRANSFER_WORDS + 2 * lb_words_for(own->grid.width);
+    own->buffer = malloc(own->buffer_words * sizeof *own->buffer);
+    if (!own->buffer) return lb_fail_memory(error);
+    if (lb_rect_is_empty(own->band)) return LB_OK;
+
+    lb_cells cells = {0};
+    if (recipe->density > 0)
+        LB_TRY(lb_soup_create(own->grid, recipe->density, recipe->seed, &cells, error));
+    lb_band band = {own->band.y - own->grid.y, own->band.height,
+                    own->grid.height / team_holders(own->grid)};
+    lb_status status = lb_dense_create_band(&config, band, &cells, &own->engine, error);
+    lb_cells_release(&cells);
+    return status;
+}
+
+static int neighbour(const share *own, int step, bool wraps) {
+    int holders = team_holders(own->grid), rank = TEAM.rank + step;
+    return wraps || (rank >= 0 && rank < holders) ? (rank + holders) % holders : MPI_PROC_NULL;
+}
+
+lb_status share_create(share *own, const grid_recipe *recipe, lb_error *error) {
+    const lb_topology *topology = &recipe->config.topology;
+    *own = (share){.grid = lb_topology_grid(topology)};
+    own->band = team_band(own->grid, TEAM.rank);
+    own->above = neighbour(own, -1, topology->border == LB_BORDER_TORUS);
+    own->below = neighbour(own, 1, topology->border == LB_BORDER_TORUS);
+    lb_status status = team_agree(create_band(own, recipe, error), error);
+    if (status != LB_OK) {
+        share_destroy(own);
+        return status;
+    }
+    /* MPI counts a message's words in an int. */
+    int64_t deepest = INT_MAX / (int64_t)lb_words_for(own->grid.width);
+    own->depth = (int)(own->engine ? lb_min(own->engine->depth, deepest) : deepest);
+    MPI_Allreduce(MPI_IN_PLACE, &own->depth, 1, MPI_INT, MPI_MIN, MPI_COMM_WORLD);
+    return LB_OK;
+}
+
+void share_destroy(share *own) {
+    lb_engine_destroy(own->engine);
+    free(own->buffer);
+    *own = (share){0};
+}

@@ -1,0 +1,16 @@
+/* The leader's engine for a grid that is spread over the ranks: each operation becomes a request.
+ * Its calls need an `error` that is not NULL. */
+#ifndef MPI_SPREAD_H
+#define MPI_SPREAD_H
+
+#include "mpi/request.h"
+
+lb_status spread_create(const grid_recipe *recipe, lb_engine **engine, lb_error *error);
+
+/* The number that requests name it by, or -1 for any other engine. */
+int spread_grid(const lb_engine *engine);
+
+/* Copies cells that the leader holds into the grid. */
+lb_status spread_fill(lb_engine *engine, const lb_cells *cells, lb_error *error);
+
+#endif

@@ -1,0 +1,166 @@
+/* lifebench-mpi against plain lifebench, with ranks on this machine only. */
+#include <jansson.h>
+#include <signal.h>
+#include <unistd.h>
+
+#include "support/shell.h"
+
+#define MPIRUN                                                                             \
+    "mpirun --allow-run-as-root --oversubscribe --mca pml ob1 --mca btl self,vader --mca " \
+    "oob_tcp_if_include lo "
+
+/* `wrapper` starts each rank's program. With no ranks, plain lifebench runs. */
+static pid_t start(int ranks, const char *wrapper, const char *arguments) {
+    char line[2048];
+    if (ranks)
+        (void)snprintf(line, sizeof line, "exec " MPIRUN "--bind-to none -np %d %s '%s-mpi' %s",
+                       ranks, wrapper, PROGRAM, arguments);
+    else
+        (void)snprintf(line, sizeof line, "exec '%s' %s", PROGRAM, arguments);
+    return shell_start(line);
+}
+
+static json_t *result_of(int ranks, const char *job, const char *more) {
+    char arguments[512];
+    (void)snprintf(arguments, sizeof arguments, "%s %s --json", job, more);
+    outcome got = shell_wait(start(ranks, "", arguments));
+    json_t *result = json_loads(got.out, 0, NULL);
+    if (got.status != 0 || !result)
+        fail_test("%d ranks, %s: exit %d, %s", ranks, arguments, got.status, got.err);
+    return result;
+}
+
+static void assert_same_cells(json_t *got, json_t *wanted) {
+    static const char *const keys[] = {"generation", "population", "bounds", "digest"};
+    for (size_t i = 0; i < LB_COUNT(keys); i++)
+        if (!json_equal(json_object_get(got, keys[i]), json_object_get(wanted, keys[i])))
+            fail_test("%s differs", keys[i]);
+    json_decref(got);
+    json_decref(wanted);
+}
+
+static void assert_same_file(const char *path, const char *other_path) {
+    size_t size, other_size;
+    char *content = file_content(path, &size), *other = file_content(other_path, &other_size);
+    assert_int_equal(size, other_size);
+    assert_memory_equal(content, other, size);
+    free(content);
+    free(other);
+}
+
+TEST(ranks_give_the_same_cells_and_files_as_one_process) {
+    static const struct {
+        int ranks;
+        const char *job;
+    } cases[] = {
+        {1, "run --size 300x200 --generations 150"},
+        {2, "run --size 3001x2003 --generations 150 --threads 2 --density 0.3"},
+        {3, "run --size 70000x20 --generations 40 --border reflective --rule B2/S34H"},
+        {4, "run --size 129x9 --generations 50 --border alive --rule B03/S238"},
+        {5, "run --size 200x3 --generations 9 --rule B36/S23"},
+        {3, "run gosper-gun --size 60x20 --at -25,-8 --border dead --generations 100"},
+        {2, "run --size 64 --density 0 --generations 1"},
+    };
+    for (size_t i = 0; i < LB_COUNT(cases); i++) {
+        assert_same_cells(
+            result_of(cases[i].ranks, cases[i].job, "-o many.lbs -o many.rle -o many.png"),
+            result_of(0, cases[i].job, "-o one.lbs -o one.rle -o one.png"));
+        assert_same_file("many.lbs", "one.lbs");
+        assert_same_file("many.rle", "one.rle");
+        assert_same_file("many.png", "one.png");
+    }
+}
+
+TEST(a_snapshot_resumes_on_any_number_of_ranks) {
+    const char *soup = "run --size 66001x37 --seed 9";
+    json_decref(result_of(3, soup, "--generations 30 --checkpoint a"));
+    assert_same_cells(result_of(2, "run a", "--until 70"), result_of(0, soup, "--generations 70"));
+    assert_same_cells(result_of(2, "run a", "--size 66100x50 --until 70"),
+                      result_of(0, "run a", "--size 66100x50 --until 70"));
+}
+
+static void assert_one_message(int ranks, const char *wrapper, const char *arguments, int status,
+                               const char *cause) {
+    outcome got = shell_wait(start(ranks, wrapper, arguments));
+    const char *message = strstr(got.err, "lifebench: ");
+    assert_int_equal(got.status, status);
+    assert_mentions(got.err, cause);
+    assert_true(message && !strstr(message + 1, "lifebench: "));
+}
+
+TEST(an_error_on_any_rank_ends_all_with_one_message) {
+    assert_one_message(3, "", "run --size 0", 2, "--size");
+    assert_one_message(2, "", "run glider", 2, "unbounded");
+    assert_one_message(2, "", "run --size 50 --border klein", 2, "klein");
+    assert_one_message(2, "", "run --size 16384 --max-memory 4M", 1, "memory");
+
+    size_t size;
+    json_decref(result_of(0, "run --size 500", "-o damaged.lbs"));
+    char *bytes = file_content("damaged.lbs", &size);
+    bytes[size - 20] ^= 1;
+    put_bytes("damaged.lbs", bytes, size);
+    free(bytes);
+    assert_one_message(3, "", "run damaged.lbs", 2, "damaged.lbs: rank 2: the snapshot is damaged");
+}
+
+/* Rank N leaves its process number in the file N.pid. */
+static const char NAMED[] = "sh -c 'echo $$ >$OMPI_COMM_WORLD_RANK.pid; exec \"$0\" \"$@\"'";
+
+static void assert_checkpoint_survives(int signal) {
+    (void)unlink("state.lbs");
+    pid_t job = start(3, NAMED,
+                      "run --size 1000 --threads 1 --generations 1e15 --checkpoint state.lbs "
+                      "--checkpoint-every 0.05");
+    await_file("state.lbs");
+    char *rank = file_content("1.pid", NULL);
+    assert_int_equal(kill((pid_t)strtol(rank, NULL, 10), signal), 0);
+    free(rank);
+    int status = shell_wait(job).status;
+    assert_true(signal == SIGKILL ? status != 0 : status == 130);
+
+    char length[64];
+    json_t *saved = result_of(0, "run state.lbs", "");
+    (void)snprintf(length, sizeof length, "--generations %s",
+                   json_string_value(json_object_get(saved, "generation")));
+    assert_same_cells(saved, result_of(0, "run --size 1000", length));
+}
+
+TEST(the_checkpoint_opens_after_a_rank_is_stopped_or_killed) {
+    assert_checkpoint_survives(SIGTERM);
+    assert_checkpoint_survives(SIGKILL);
+}
+
+TEST(bench_verifies_and_reports_the_wait_for_halos) {
+    json_t *report = result_of(2, "bench --size 512 --threads 1 --backend auto --time 0.3", "");
+    json_t *rows = json_object_get(report, "results"),
+           *row = json_array_get(rows, json_array_size(rows) - 1);
+    assert_int_equal(
+        json_integer_value(json_object_get(json_object_get(report, "workload"), "processes")), 2);
+    assert_true(json_is_true(json_object_get(row, "verified")));
+    assert_true(json_number_value(json_object_get(row, "halo_wait_seconds")) > 0);
+    json_decref(report);
+}
+
+TEST(threads_bound_to_one_core_get_a_warning) {
+    lb_machine_info machine = {.struct_size = sizeof machine};
+    assert_ok(lb_machine_describe(&machine, &error));
+    if (machine.cores < 2) skip();
+    outcome got = shell_wait(
+        shell_start("exec " MPIRUN "--bind-to core -np 1 '" PROGRAM "-mpi' run --threads 2"));
+    assert_int_equal(got.status, 0);
+    assert_mentions(got.err, "--bind-to none");
+}
+
+int main(void) {
+    /* Open MPI never frees thousands of its own blocks. */
+    setenv("ASAN_OPTIONS", "detect_leaks=0", 1);
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(ranks_give_the_same_cells_and_files_as_one_process),
+        cmocka_unit_test(a_snapshot_resumes_on_any_number_of_ranks),
+        cmocka_unit_test(an_error_on_any_rank_ends_all_with_one_message),
+        cmocka_unit_test(the_checkpoint_opens_after_a_rank_is_stopped_or_killed),
+        cmocka_unit_test(bench_verifies_and_reports_the_wait_for_halos),
+        cmocka_unit_test(threads_bound_to_one_core_get_a_warning),
+    };
+    return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
+}
