@@ -1,17 +1,19 @@
 /* Cuts an advance into steps.
  *
  * One step would do, but would leave the universe at its start if it were cancelled. So steps have
- * a limit, which doubles after each one that reaches it. That repeats next to nothing, since a long
+ * a limit, which grows after each one that reaches it. That repeats next to nothing, since a long
  * step begins with the shorter ones anyway. The limit stays while steps are slow and their work is
  * in whole futures, which a longer step would need just the same. */
 #include "base/clock.h"
 #include "base/error.h"
 #include "engine/hashlife/future.h"
 
-enum { SLOW_STEP_FUTURES = 1 << 20, NEAR_FUTURES_DIVISOR = 64 };
+enum { SLOW_STEP_FUTURES = 1 << 20 };
 
-static bool is_long_enough(uint64_t futures, uint64_t near_futures) {
-    return futures > SLOW_STEP_FUTURES && near_futures < futures / NEAR_FUTURES_DIVISOR;
+/* The doublings that a step has earned. Near futures are the cost of its being so short. */
+static int doublings_after(uint64_t futures, uint64_t near_futures) {
+    if (futures > SLOW_STEP_FUTURES) return near_futures > futures / 64;
+    return near_futures > futures / 8 ? 2 : 1;
 }
 
 /* The odd part goes first, while the pattern is smallest. It also means that what is left after a
@@ -37,8 +39,9 @@ lb_status lb_hashlife_advance(lb_engine *engine, const lb_big *generations, lb_p
         uint64_t futures = step.futures, near_futures = step.near_futures;
         LB_TRY(lb_hashlife_step(self, &step, error));
         *done = lb_big_add(*done, step.generations);
-        if (limited && !is_long_enough(step.futures - futures, step.near_futures - near_futures))
-            self->stride_limit_log2++;
+        if (limited)
+            self->stride_limit_log2 +=
+                doublings_after(step.futures - futures, step.near_futures - near_futures);
     }
     return LB_OK;
 }

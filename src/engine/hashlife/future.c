@@ -6,25 +6,20 @@
 #include "base/error.h"
 #include "base/units.h"
 
-#define INLINE static inline __attribute__((always_inline))
-/* Keeps a function's locals out of the frames of a recursion that may be a thousand deep. */
-#define APART __attribute__((noinline))
+enum { SQUARE_LEVEL = LB_QUAD_LEAF_LEVEL + 1 };
 
-enum { SQUARE_LEVEL = LB_QUAD_LEAF_LEVEL + 1, FIRST_PARTS = 9, SECOND_PARTS = 4 };
-
-/* A level takes at most so many nodes at once, and this part of the stack that is left. */
-enum { MAX_NODES = 1024, STACK_SHARE = 8, MEMORY_PER_NODE = 1 << 16, LOOK_AHEAD = 8 };
+/* A level takes at most so many nodes at once: this part of the stack that is left, and one for so
+ * many bytes of the limit, since all of their parts have to survive a collection. */
+enum { MAX_NODES = 1024, STACK_SHARE = 8, MEMORY_PER_NODE = 1 << 16 };
 
 enum { FUTURES_PER_POLL = 128 };
-#define REPORT_SECONDS 0.002
+#define REPORT_SECONDS 0.001
 
 /* After every so many collections, a job that would need this many more is given up. */
 enum { THRASHING_WINDOW = 256, THRASHING_COLLECTIONS = 1 << 24 };
 
 /* How full a collection may leave the store. Recomputing costs more than collecting again. */
 #define KEPT_SHARE 0.75
-
-typedef enum reach { NOW, NEAR, FAR } reach;
 
 /* A piece of work's place in the step, as fractions of it. */
 typedef struct share {
@@ -34,16 +29,16 @@ typedef struct share {
 typedef struct walk {
     lb_hashlife *self;
     lb_step *step;
-    int still_level; /* up to here, the step's length leaves the near future no generation */
-    bool short_stride;
-    double fraction; /* of the step that is done */
+    int still_level;      /* up to here, the step's length leaves the near future no generation */
+    int last_named_level; /* up to here, they fit 63 bits */
+    double fraction;      /* of the step that is done */
     lb_status status;
     lb_error *error;
-    lb_batch batch;
 } walk;
 
 /* ---- Progress and room ---- */
 
+/* Asked only after finished work, so that even a step cancelled at once makes headway. */
 static bool is_cancelled(walk *w) {
     lb_step *step = w->step;
     if (!step->progress.report || step->futures < step->next_poll) return false;
@@ -63,9 +58,9 @@ static bool is_cancelled(walk *w) {
 static bool is_thrashing(walk *w) {
     lb_hashlife *self = w->self;
     if (++self->collections % THRASHING_WINDOW) return false;
-    double in_step = w->fraction * lb_big_to_double(w->step->generations),
-           gained = self->recent_generations + in_step;
-    double left = lb_big_to_double(w->step->generations) - in_step + w->step->generations_after;
+    double length = lb_big_to_double(w->step->generations), in_step = w->fraction * length;
+    double gained = self->recent_generations + in_step;
+    double left = length - in_step + w->step->generations_after;
     self->recent_generations = -in_step;
     if (left / THRASHING_COLLECTIONS <= gained / THRASHING_WINDOW) return false;
     w->status = lb_fail(w->error, LB_ERROR_MEMORY,
@@ -75,7 +70,7 @@ static bool is_thrashing(walk *w) {
     return true;
 }
 
-static APART bool find_room(walk *w, uint32_t leaves, uint32_t branches) {
+static bool find_room(walk *w, uint32_t leaves, uint32_t branches) {
     lb_hashlife *self = w->self;
     if (self->collect_always) lb_hashlife_collect(self, KEPT_SHARE);
     if (lb_store_grow(&self->store, leaves, branches)) return true;
@@ -101,200 +96,50 @@ static lb_quad *push(lb_hashlife *self, size_t count) {
     return self->stack + self->stack_top - count;
 }
 
-/* ---- Remembered futures ---- */
-
-/* Pushes each of `nodes` whose future is not known, once, and returns how many. */
-static APART size_t queue_unknown(lb_hashlife *self, const lb_quad *nodes, size_t count) {
-    lb_branch_line *lines = self->store.branches.items;
-    lb_quad *queue = push(self, 0);
-    size_t queued = 0;
-    for (size_t i = 0; i < count; i++) {
-        lb_quad quad = nodes[i], *future = lb_future(lines, quad);
-        bool unknown = *future == LB_QUAD_NONE;
-        *future -= unknown * (LB_QUAD_NONE - LB_QUAD_QUEUED);
-        *lb_uses(lines, quad) |= unknown ? 0 : LB_USED_LATELY;
-        queue[queued] = quad;
-        queued += unknown;
-    }
-    push(self, queued);
-    return queued;
-}
-
-/* The children of the square that a queued branch or request is about. */
-static inline const lb_quad *children_of(lb_branch_line *lines, lb_quad quad, reach how_far) {
-    return lb_children(lines, how_far == NEAR ? lb_children(lines, quad)[0] : quad);
-}
-
-/* ---- The stages, each over many nodes of one level ---- */
-
-/* Joins what is queued if `more` might not fit, and returns how many are queued then. */
-INLINE size_t join_if_full(walk *w, size_t queued, size_t more) {
-    if (queued + more <= LB_BATCH_SIZE) return queued;
-    lb_batch_join(&w->batch, queued, &w->self->store);
-    return 0;
-}
-
-/* What names a level's near future in a request: its generations, unless those are too many. */
-static uint64_t stride_name(const walk *w, int level) {
-    uint64_t generations = w->step->generations.limb[0];
-    if (level - 2 < 64 || w->short_stride) return generations & lb_low_bits(level - 2);
-    return UINT64_C(1) << 63 | w->self->stride_changes;
-}
-
-/* Replaces squares by the requests for their near futures. */
-static APART void request_near_futures(walk *w, lb_quad *nodes, size_t count, int level) {
-    uint64_t name = stride_name(w, level);
-    const lb_quad stride[2] = {(lb_quad)name, (lb_quad)(name >> 32)};
-    size_t queued = 0;
-    for (size_t i = 0; i < count; i++) {
-        queued = join_if_full(w, queued, 1);
-        const lb_quad square[2] = {nodes[i], LB_QUAD_NONE};
-        lb_batch_add(&w->batch, queued, square, stride, &nodes[i]);
-        queued += square[0] != 0;
-    }
-    lb_batch_join(&w->batch, queued, &w->self->store);
-}
-
-static inline void prefetch_children(lb_branch_line *lines, lb_quad quad, reach how_far) {
-    const lb_quad *children = children_of(lines, quad, how_far);
-    for (int i = 0; i < 4; i++) __builtin_prefetch(lb_children(lines, children[i]));
-}
-
-/* The nine parts of each node. Those at the corners are its children. */
-static APART void split(walk *w, const lb_quad *nodes, size_t count, reach how_far,
-                        lb_quad *parts) {
-    lb_branch_line *lines = w->self->store.branches.items;
-    lb_batch *batch = &w->batch;
-    size_t queued = 0;
-    for (size_t i = 0; i < count && i < LOOK_AHEAD; i++)
-        prefetch_children(lines, nodes[i], how_far);
-    for (size_t i = 0; i < count; i++, parts += FIRST_PARTS) {
-        if (i + LOOK_AHEAD < count) prefetch_children(lines, nodes[i + LOOK_AHEAD], how_far);
-        queued = join_if_full(w, queued, FIRST_PARTS);
-        const lb_quad *children = children_of(lines, nodes[i], how_far);
-        const lb_quad *nw = lb_children(lines, parts[0] = children[LB_NW]);
-        const lb_quad *ne = lb_children(lines, parts[2] = children[LB_NE]);
-        const lb_quad *sw = lb_children(lines, parts[6] = children[LB_SW]);
-        const lb_quad *se = lb_children(lines, parts[8] = children[LB_SE]);
-        const lb_quad seam[4][2] = {{nw[1], ne[0]}, {nw[3], ne[2]}, {sw[1], se[0]}, {sw[3], se[2]}};
-        queued = lb_batch_add(batch, queued, seam[0], seam[1], &parts[1]);
-        queued = lb_batch_add(batch, queued, nw + 2, sw, &parts[3]);
-        queued = lb_batch_add(batch, queued, seam[1], seam[2], &parts[4]);
-        queued = lb_batch_add(batch, queued, ne + 2, se, &parts[5]);
-        queued = lb_batch_add(batch, queued, seam[2], seam[3], &parts[7]);
-    }
-    lb_batch_join(batch, queued, &w->self->store);
-}
-
-/* The middles of the nine parts of each node, as they are now. */
-static APART void split_middles(walk *w, const lb_quad *nodes, size_t count, int level,
-                                lb_quad *middles) {
-    lb_store *store = &w->self->store;
-    bool of_leaves = level - 2 == LB_QUAD_LEAF_LEVEL;
-    size_t queued = 0;
-    for (size_t i = 0; i < count; i++, middles += FIRST_PARTS) {
-        lb_quad grid[4][4];
-        lb_store_grandchildren(store, lb_store_children(store, nodes[i])[0], grid);
-        for (int j = 0; j < FIRST_PARTS; j++) {
-            int x = j % 3, y = j / 3;
-            lb_quad block[4] = {grid[y][x], grid[y][x + 1], grid[y + 1][x], grid[y + 1][x + 1]};
-            for (int k = 0; k < 4 && !of_leaves; k++)
-                block[k] = lb_store_children(store, block[k])[3 - k];
-            queued = lb_batch_add(&w->batch, queued, block, block + 2, &middles[j]);
-        }
-        if (queued + FIRST_PARTS <= LB_BATCH_SIZE && i + 1 < count) continue;
-        if (of_leaves)
-            lb_batch_advance(&w->batch, queued, store, &w->self->base_case, 0);
-        else
-            lb_batch_join(&w->batch, queued, store);
-        queued = 0;
-    }
-}
-
-/* The four parts of each node's second round, from the futures of its first. */
-static APART void regroup(walk *w, const lb_quad *first, size_t count, reach how_far,
-                          lb_quad *second) {
-    lb_branch_line *lines = w->self->store.branches.items;
-    size_t queued = 0;
-    for (size_t i = 0; i < count; i++, first += FIRST_PARTS, second += SECOND_PARTS) {
-        queued = join_if_full(w, queued, SECOND_PARTS);
-        lb_quad grid[FIRST_PARTS];
-#pragma GCC unroll 9
-        for (int j = 0; j < FIRST_PARTS; j++)
-            grid[j] = how_far == NOW ? first[j] : *lb_future(lines, first[j]);
-#pragma GCC unroll 4
-        for (int j = 0; j < SECOND_PARTS; j++) {
-            const lb_quad *corner = &grid[j / 2 * 3 + j % 2];
-            const lb_quad block[4] = {corner[0], corner[1], corner[3], corner[4]};
-            queued = lb_batch_add(&w->batch, queued, block, block + 2, &second[j]);
-        }
-    }
-    lb_batch_join(&w->batch, queued, &w->self->store);
-}
-
-/* Each node's future, from those of its second round. */
-static APART void assemble(walk *w, const lb_quad *nodes, size_t count, const lb_quad *parts) {
-    lb_branch_line *lines = w->self->store.branches.items;
-    size_t queued = 0;
-    for (size_t i = 0; i < count; i++, parts += SECOND_PARTS) {
-        queued = join_if_full(w, queued, 1);
-        lb_quad block[4];
-        for (int j = 0; j < 4; j++) block[j] = *lb_future(lines, parts[j]);
-        queued = lb_batch_add(&w->batch, queued, block, block + 2, lb_future(lines, nodes[i]));
-    }
-    lb_batch_join(&w->batch, queued, &w->self->store);
-}
-
 /* ---- The recursion ---- */
 
-/* The base case, for up to LB_BATCH_SIZE nodes. */
-static APART bool compute_squares(walk *w, const lb_quad *nodes, size_t count, reach how_far) {
-    if (!make_room(w, count, LB_QUAD_LEAF_LEVEL)) return false;
-    lb_hashlife *self = w->self;
-    lb_branch_line *lines = self->store.branches.items;
-    for (size_t i = 0; i < count; i++) {
-        const lb_quad *leaves = children_of(lines, nodes[i], how_far);
-        lb_batch_add(&w->batch, i, leaves, leaves + 2, lb_future(lines, nodes[i]));
-    }
+static bool know_futures(walk *w, lb_quad *nodes, size_t count, int level, lb_reach reach,
+                         share part);
+
+static bool compute_base_cases(walk *w, const lb_quad *nodes, size_t count, lb_reach reach) {
     int generations = LB_SQUARE_GENERATIONS;
-    if (how_far == NEAR) generations = (int)(w->step->generations.limb[0] % LB_SQUARE_GENERATIONS);
-    lb_batch_advance(&w->batch, count, &self->store, &self->base_case, generations);
+    if (reach == LB_NEAR) generations = (int)(w->step->generations.limb[0] % LB_SQUARE_GENERATIONS);
+    if (!make_room(w, count, LB_QUAD_LEAF_LEVEL)) return false;
+    lb_stage_base_case(&w->self->store, &w->self->base_case, nodes, count, generations);
     return true;
 }
 
-static bool know_futures(walk *w, lb_quad *nodes, size_t count, int level, reach how_far,
-                         share part);
-
 /* Computes the futures of distinct nodes. A round's parts stay on the stack, and keep theirs. */
-static bool compute(walk *w, const lb_quad *nodes, size_t count, int level, reach how_far,
+static bool compute(walk *w, const lb_quad *nodes, size_t count, int level, lb_reach reach,
                     share part) {
-    if (level == SQUARE_LEVEL) return compute_squares(w, nodes, count, how_far);
-    reach first_reach = FAR, second_reach = FAR;
-    if (how_far == NEAR) {
+    if (level == SQUARE_LEVEL) return compute_base_cases(w, nodes, count, reach);
+    lb_store *store = &w->self->store;
+    lb_reach first_reach = LB_FAR, second_reach = LB_FAR;
+    if (reach == LB_NEAR) {
         bool over_half = lb_big_bit(&w->step->generations, level - 3);
-        first_reach = over_half && level - 1 > w->still_level ? NEAR : NOW;
-        second_reach = over_half ? FAR : NEAR;
+        first_reach = over_half && level - 1 > w->still_level ? LB_NEAR : LB_NOW;
+        second_reach = over_half ? LB_FAR : LB_NEAR;
     }
-    if (!make_room(w, FIRST_PARTS * count, first_reach == NOW ? level - 2 : level - 1))
+    if (!make_room(w, LB_FIRST_PARTS * count, first_reach == LB_NOW ? level - 2 : level - 1))
         return false;
-    lb_quad *first = push(w->self, FIRST_PARTS * count);
-    if (first_reach == NOW) {
-        split_middles(w, nodes, count, level, first);
+    lb_quad *first = push(w->self, LB_FIRST_PARTS * count);
+    if (first_reach == LB_NOW) {
+        lb_stage_split_middles(store, &w->self->base_case, nodes, count, level, first);
     } else {
-        split(w, nodes, count, how_far, first);
+        lb_stage_split(store, nodes, count, reach, first);
         part.size /= 2;
-        if (!know_futures(w, first, FIRST_PARTS * count, level - 1, first_reach, part))
+        if (!know_futures(w, first, LB_FIRST_PARTS * count, level - 1, first_reach, part))
             return false;
         part.start += part.size;
     }
-    if (!make_room(w, SECOND_PARTS * count, level - 1)) return false;
-    lb_quad *second = push(w->self, SECOND_PARTS * count);
-    regroup(w, first, count, first_reach, second);
-    if (!know_futures(w, second, SECOND_PARTS * count, level - 1, second_reach, part) ||
+    if (!make_room(w, LB_SECOND_PARTS * count, level - 1)) return false;
+    lb_quad *second = push(w->self, LB_SECOND_PARTS * count);
+    lb_stage_regroup(store, first, count, first_reach, second);
+    if (!know_futures(w, second, LB_SECOND_PARTS * count, level - 1, second_reach, part) ||
         !make_room(w, count, level - 1))
         return false;
-    assemble(w, nodes, count, second);
-    w->self->stack_top -= (FIRST_PARTS + SECOND_PARTS) * count;
+    lb_stage_assemble(store, nodes, count, second);
+    w->self->stack_top -= (LB_FIRST_PARTS + LB_SECOND_PARTS) * count;
     return true;
 }
 
@@ -306,29 +151,34 @@ static size_t nodes_at_once(const lb_hashlife *self, int level) {
                             level == SQUARE_LEVEL ? LB_BATCH_SIZE : MAX_NODES);
 }
 
+/* What names a level's near future in a request: its generations, unless those are too many. */
+static uint64_t stride_name(const walk *w, int level) {
+    if (level > w->last_named_level) return UINT64_C(1) << 63 | w->self->stride_changes;
+    return w->step->generations.limb[0] & lb_low_bits(level - 2);
+}
+
 /* Sees to it that all `nodes` have their futures. They are on the stack, and may repeat. For near
  * futures they become requests. */
-static bool know_futures(walk *w, lb_quad *nodes, size_t count, int level, reach how_far,
+static bool know_futures(walk *w, lb_quad *nodes, size_t count, int level, lb_reach reach,
                          share part) {
-    if (how_far == NEAR) {
+    if (reach == LB_NEAR) {
         if (!make_room(w, count, level)) return false;
-        request_near_futures(w, nodes, count, level);
+        lb_stage_request(&w->self->store, nodes, count, stride_name(w, level));
     }
-    const lb_quad *queue = push(w->self, 0);
-    size_t queued = queue_unknown(w->self, nodes, count);
+    lb_quad *queue = w->self->stack + w->self->stack_top;
+    size_t queued = lb_stage_queue(&w->self->store, nodes, count, queue);
     if (!queued) return true;
+    push(w->self, queued);
     size_t at_once = nodes_at_once(w->self, level);
     double each = part.size / (double)queued;
     for (size_t done = 0; done < queued;) {
         size_t some = queued - done < at_once ? queued - done : at_once;
         part.size = each * (double)some;
-        if (!compute(w, queue + done, some, level, how_far, part)) return false;
+        if (!compute(w, queue + done, some, level, reach, part)) return false;
         done += some;
         w->fraction = part.start += part.size;
         w->step->futures += some;
-        w->step->near_futures += how_far == NEAR ? some : 0;
-        /* Asking only after finished work means that even a step cancelled at once makes headway.
-         */
+        w->step->near_futures += reach == LB_NEAR ? some : 0;
         if (is_cancelled(w)) return false;
     }
     w->self->stack_top -= queued;
@@ -366,7 +216,8 @@ static int trailing_zeros(const lb_big *number) {
 }
 
 lb_status lb_hashlife_step(lb_hashlife *self, lb_step *step, lb_error *error) {
-    padding padded = {.least_level = lb_big_bit_length(step->generations) + 3};
+    int length_bits = lb_big_bit_length(step->generations);
+    padding padded = {.least_level = length_bits + 3};
     LB_TRY(lb_hashlife_with_room(self, pad_region, &padded, error));
     lb_region *region = &padded.region;
     self->stride_changes += memcmp(&self->stride, &step->generations, sizeof self->stride) != 0;
@@ -375,14 +226,12 @@ lb_status lb_hashlife_step(lb_hashlife *self, lb_step *step, lb_error *error) {
     lb_quad *root = push(self, 1);
     *root = region->quad;
 
-    walk w; /* too large to clear for every small step */
-    w.self = self;
-    w.step = step;
-    w.still_level = trailing_zeros(&step->generations) + 2;
-    w.short_stride = lb_big_bit_length(step->generations) < 64;
-    w.fraction = 0;
-    w.error = error;
-    if (!know_futures(&w, root, 1, region->level, NEAR, (share){0, 1})) {
+    walk w = {.self = self,
+              .step = step,
+              .still_level = trailing_zeros(&step->generations) + 2,
+              .last_named_level = length_bits < 64 ? LB_MAX_LEVEL : 63 + 2,
+              .error = error};
+    if (!know_futures(&w, root, 1, region->level, LB_NEAR, (share){0, 1})) {
         abandon_queues(self);
         return w.status;
     }

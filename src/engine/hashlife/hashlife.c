@@ -4,13 +4,11 @@
 
 #include "base/error.h"
 
-/* A shorter first step would only walk the tree more often. */
-enum { FIRST_STRIDE_LOG2 = 8 };
-
 /* This part of the limit is kept from the store, so that a question about the cells can usually be
  * answered without giving up futures. */
 enum { SPARE_DIVISOR = 16 };
 
+/* The stack gets this part of the limit, up to so many squares, beyond what it must have. */
 enum { STACK_DIVISOR = 128, MAX_STACK = 1 << 19 };
 
 static void destroy(lb_engine *engine) {
@@ -53,7 +51,7 @@ lb_status lb_hashlife_create(const lb_engine_config *config, const lb_cells *cel
     if (!self) return lb_fail_memory(error);
     *self = (lb_hashlife){.engine = {.ops = &OPS, .name = "hashlife", .threads = 1},
                           .max_memory = config->max_memory,
-                          .stride_limit_log2 = FIRST_STRIDE_LOG2,
+                          .stride_limit_log2 = LB_FIRST_STRIDE_LOG2,
                           .stack_size = stack_size};
     set_rule(self, config);
 

@@ -4,7 +4,7 @@
 
 #include "base/limits.h"
 #include "engine/engine.h"
-#include "engine/hashlife/batch.h"
+#include "engine/hashlife/stages.h"
 
 /* The square that holds every live cell, and its top-left corner. */
 typedef struct lb_region {
@@ -13,8 +13,11 @@ typedef struct lb_region {
     lb_big x, y;
 } lb_region;
 
-/* The stack that a node takes while its future is made: its thirteen parts, and a queue of nine. */
-enum { LB_STACK_PER_NODE = 22 };
+/* The stack that a node takes while its future is made: its parts, and a queue of one round's. */
+enum { LB_STACK_PER_NODE = 2 * LB_FIRST_PARTS + LB_SECOND_PARTS };
+
+/* The first limit on a step's length. Shorter steps would only walk the tree more often. */
+enum { LB_FIRST_STRIDE_LOG2 = 8 };
 
 typedef struct lb_hashlife {
     lb_engine engine;
@@ -67,14 +70,6 @@ void lb_hashlife_crop(lb_hashlife *self, lb_region *region);
 
 /* Moves the corner `sign` * 2^exponent cells along both axes. */
 void lb_region_move_corner(lb_region *region, int sign, int exponent);
-
-/* The grandchildren of a branch, as they lie. */
-static inline void lb_store_grandchildren(const lb_store *store, lb_quad quad, lb_quad grid[4][4]) {
-    for (int i = 0; i < 4; i++) {
-        const lb_quad *child = lb_store_children(store, lb_store_children(store, quad)[i]);
-        for (int j = 0; j < 4; j++) grid[(i & 2) + j / 2][2 * (i & 1) + j % 2] = child[j];
-    }
-}
 
 /* ---- exchange.c ---- */
 

@@ -112,6 +112,14 @@ static inline const lb_quad *lb_store_children(const lb_store *store, lb_quad br
     return lb_children(store->branches.items, branch);
 }
 
+/* The grandchildren of a branch, as they lie. */
+static inline void lb_store_grandchildren(const lb_store *store, lb_quad quad, lb_quad grid[4][4]) {
+    for (int i = 0; i < 4; i++) {
+        const lb_quad *child = lb_store_children(store, lb_store_children(store, quad)[i]);
+        for (int j = 0; j < 4; j++) grid[(i & 2) + j / 2][2 * (i & 1) + j % 2] = child[j];
+    }
+}
+
 static inline const lb_quarter *lb_store_leaf(const lb_store *store, lb_quad quad) {
     return (const lb_quarter *)store->leaves.items + (quad & LB_QUAD_NUMBER);
 }

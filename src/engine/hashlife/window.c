@@ -62,7 +62,7 @@ static bool touches(position at) {
     return (at.x.after_first | at.x.before_last | at.y.after_first | at.y.before_last) >= 0;
 }
 
-/* A leaf in the window's pixels, of which there are 2^zoom to a cell. */
+/* A leaf in the window's pixels, which are 2^zoom cells a side. */
 static lb_rect leaf_area(const bounds *window, position at, int zoom) {
     int64_t side = LB_QUARTER_SIDE >> zoom;
     int64_t x = (int64_t)(window->x.first.limb[0] % LB_QUARTER_SIDE) >> zoom;
@@ -269,6 +269,7 @@ static lb_status write_window(lb_hashlife *self, void *context, lb_error *error)
     if (region.quad == LB_QUAD_NONE) return lb_fail_memory(error);
     lb_hashlife_crop(self, &region);
     self->region = region;
+    self->stride_limit_log2 = LB_FIRST_STRIDE_LOG2; /* the new cells may be far slower */
     return LB_OK;
 }
 

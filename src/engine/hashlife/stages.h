@@ -1,0 +1,41 @@
+/* The stages in which futures are made, each over many nodes of one level. The caller has made room
+ * in the store for what they add. A node is a branch, or for LB_NEAR a request. */
+#ifndef LB_ENGINE_HASHLIFE_STAGES_H
+#define LB_ENGINE_HASHLIFE_STAGES_H
+
+#include "engine/hashlife/batch.h"
+
+/* How far ahead to look: not at all, part of what a square can tell, or all of it. */
+typedef enum lb_reach { LB_NOW, LB_NEAR, LB_FAR } lb_reach;
+
+enum { LB_FIRST_PARTS = 9, LB_SECOND_PARTS = 4 };
+
+/* Replaces squares by the requests for their futures after the generations that `name` stands for.
+ */
+void lb_stage_request(lb_store *store, lb_quad *squares, size_t count, uint64_t name);
+
+/* Copies each node whose future is not known to `queue`, once, and returns how many there are.
+ * Their futures become LB_QUAD_QUEUED. */
+size_t lb_stage_queue(lb_store *store, const lb_quad *nodes, size_t count, lb_quad *queue);
+
+/* The nine parts of each node, in reading order. */
+void lb_stage_split(lb_store *store, const lb_quad *nodes, size_t count, lb_reach reach,
+                    lb_quad *parts);
+
+/* In their place, for requests of `level`: the middles of those parts as they are now. */
+void lb_stage_split_middles(lb_store *store, const lb_base_case *base_case, const lb_quad *nodes,
+                            size_t count, int level, lb_quad *middles);
+
+/* The four parts of each node's second round, from the futures of its first nine; or for LB_NOW,
+ * from its nine middles. */
+void lb_stage_regroup(lb_store *store, const lb_quad *first, size_t count, lb_reach first_reach,
+                      lb_quad *second);
+
+/* Sets each node's future, from those of its second round. */
+void lb_stage_assemble(lb_store *store, const lb_quad *nodes, size_t count, const lb_quad *second);
+
+/* Sets the futures of up to LB_BATCH_SIZE nodes of 64x64 cells. */
+void lb_stage_base_case(lb_store *store, const lb_base_case *base_case, const lb_quad *nodes,
+                        size_t count, int generations);
+
+#endif
