@@ -23,6 +23,21 @@ VEC_INLINE line_sum add_line(vec a, vec b, vec c) {
 #endif
 }
 
+/* The lines a b c and b c d, which share some work. */
+VEC_INLINE void add_two_lines(vec a, vec b, vec c, vec d, line_sum sums[2]) {
+    vec differ = b ^ c;
+#if defined(VEC_TERNARY)
+    sums[0] = (line_sum){differ ^ a, VEC_TERNARY(0xe2, a, differ, b)};
+    sums[1] = (line_sum){differ ^ d, VEC_TERNARY(0xe2, d, differ, b)};
+#elif defined(VEC_HAS_SELECT)
+    sums[0] = (line_sum){differ ^ a, vec_select(differ, a, b)};
+    sums[1] = (line_sum){differ ^ d, vec_select(differ, d, b)};
+#else
+    sums[0] = (line_sum){differ ^ a, (b & c) | (differ & a)};
+    sums[1] = (line_sum){differ ^ d, (b & c) | (differ & d)};
+#endif
+}
+
 /* B3/S23 takes two steps. life_pair codes two line sums in whatever way is cheapest to finish.
  * life_finish adds the third, for the cell `self`, which is in one of the pair's lines: it lives if
  * the block holds three live cells, or four with this one.

@@ -1,8 +1,8 @@
 /* Rows of cells laid out so that stepping them needs no shifts.
  *
  * A row is `columns` vectors, a power of two, and its cell x is bit x / columns of vector
- * x % columns. Left and right neighbours are thus the same bit, or lane, of adjacent vectors. A
- * ghost vector at each end holds the neighbours of the outer columns, moved by one lane. */
+ * x % columns. Left and right neighbours are thus the same bit, or lane, of adjacent vectors. Only
+ * the first and last columns find a neighbour one lane over, in each other. */
 #ifndef LB_KERNEL_LANES_H
 #define LB_KERNEL_LANES_H
 
@@ -13,7 +13,8 @@
 
 enum { LB_MIN_COLUMNS = 2, LB_MAX_COLUMNS = 64, LB_GHOSTS = 2 };
 
-/* Consecutive rows of `columns` + LB_GHOSTS vectors each, aligned as vectors. */
+/* Consecutive rows, aligned as vectors. Each has a ghost vector before and after its columns: room
+ * for a kernel to put those neighbours, which also keeps the stride off a power of two. */
 typedef struct lb_lane_rows {
     void *first;
     size_t columns, count;
@@ -21,9 +22,8 @@ typedef struct lb_lane_rows {
 
 /* What lies beyond the ends of a row. Zeroed, the row is a ring. */
 typedef struct lb_row_ends {
-    bool closed;   /* a wall stands beyond each end */
-    size_t wall_x; /* if not 0, this cell is a wall too */
-    uint64_t wall; /* all ones if walls are alive, else 0 */
+    uint64_t closed; /* all ones if a wall stands beyond each end */
+    uint64_t wall;   /* all ones if walls are alive */
 } lb_row_ends;
 
 typedef struct lb_lane_kernels {
@@ -33,8 +33,10 @@ typedef struct lb_lane_kernels {
     void (*interleave)(const uint64_t *packed, size_t stride, lb_lane_rows rows);
     void (*deinterleave)(lb_lane_rows rows, uint64_t *packed, size_t stride);
 
-    /* Restores the walls and ghosts of rows whose columns have changed. */
-    void (*seal)(lb_lane_rows rows, const lb_row_ends *ends);
+    /* Sets cell `x` of each row, to alive if `state` is all ones and to dead if it is 0. */
+    void (*set_cells)(lb_lane_rows rows, size_t x, uint64_t state);
+
+    void (*fill_ghosts)(lb_lane_rows rows, lb_row_ends ends);
 } lb_lane_kernels;
 
 LB_DECLARE_KERNELS(lb_lane_kernels)

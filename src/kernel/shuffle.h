@@ -20,14 +20,56 @@
 #endif
 
 #define VEC_ROTATED(word, by) (((word) + (by)) % VEC_WORDS)
+#define VEC_COUNTING(from) ((vec){VEC_INDICES(VEC_WORDS)(VEC_ROTATED, from)})
 
-VEC_INLINE vec vec_previous_words(vec v) { return VEC_SHUFFLE(v, v, VEC_ROTATED, VEC_WORDS - 1); }
-VEC_INLINE vec vec_next_words(vec v) { return VEC_SHUFFLE(v, v, VEC_ROTATED, 1); }
+/* `bits` in one word, and zeros in the others. */
+VEC_INLINE vec vec_in_word(size_t word, uint64_t bits) {
+    return (vec)(VEC_COUNTING(0) == word) & bits;
+}
 
 /* Each word moves by a bit, and takes in the nearest bit of the same word of `from`. */
 #ifndef VEC_HAS_FUNNEL
 VEC_INLINE vec vec_funnel_up(vec v, vec from) { return v << 1 | from >> 63; }
 VEC_INLINE vec vec_funnel_down(vec v, vec from) { return v >> 1 | from << 63; }
+#endif
+
+/* Moving all of a vector's bits by one lane. The bit that comes in is the one that went out, or if
+ * the ends are closed, the wall's. Both arguments are all ones or 0. */
+typedef struct lane_ends {
+    vec before, after, wall;
+} lane_ends;
+
+#ifdef VEC_HAS_PERMUTE
+
+VEC_INLINE lane_ends lane_ends_for(uint64_t closed, uint64_t wall) {
+    return (lane_ends){VEC_COUNTING(VEC_WORDS - 1) | vec_in_word(0, closed),
+                       VEC_COUNTING(1) | vec_in_word(VEC_WORDS - 1, closed), vec_splat(wall)};
+}
+
+VEC_INLINE vec from_lane_before(vec v, lane_ends ends) {
+    return vec_funnel_up(v, vec_permute(v, ends.wall, ends.before));
+}
+
+VEC_INLINE vec from_lane_after(vec v, lane_ends ends) {
+    return vec_funnel_down(v, vec_permute(v, ends.wall, ends.after));
+}
+
+#else
+
+VEC_INLINE lane_ends lane_ends_for(uint64_t closed, uint64_t wall) {
+    return (lane_ends){vec_in_word(0, closed), vec_in_word(VEC_WORDS - 1, closed), vec_splat(wall)};
+}
+
+VEC_INLINE vec from_lane_before(vec v, lane_ends ends) {
+    vec words = VEC_SHUFFLE(v, v, VEC_ROTATED, VEC_WORDS - 1);
+    return vec_funnel_up(v, vec_select(ends.before, ends.wall, words));
+}
+
+VEC_INLINE vec from_lane_after(vec v, lane_ends ends) {
+    vec words = VEC_SHUFFLE(v, v, VEC_ROTATED, 1);
+    return vec_funnel_down(v, vec_select(ends.after, ends.wall, words));
+}
+
 #endif
 
 #endif

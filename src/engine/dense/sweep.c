@@ -27,6 +27,7 @@ typedef struct pipeline {
     uint64_t *ring;
     int64_t ring_rows, row_words, lanes;
     lb_row_ends ends;
+    int64_t wall_x;   /* a column of wall within the row; 0 for none */
     int64_t walls[2]; /* the places where rows of wall start out; negative for none */
 } pipeline;
 
@@ -79,8 +80,8 @@ static pipeline pipeline_for(const lb_sweep *sweep, const lb_tile *tile) {
     if (!lb_grid_has_walls(grid)) return line;
     int64_t right = grid->topology.width - area.x, top = sweep->generations - area.y;
     bool in_sight = right < lanes && right < area.width + sweep->generations;
-    line.ends = (lb_row_ends){.closed = area.x == 0,
-                              .wall_x = in_sight ? (size_t)right : 0,
+    line.wall_x = in_sight ? right : 0;
+    line.ends = (lb_row_ends){.closed = area.x == 0 ? UINT64_MAX : 0,
                               .wall = grid->topology.border == LB_BORDER_ALIVE ? UINT64_MAX : 0};
     if (!grid->open_above) line.walls[0] = top - 1;
     if (!grid->open_below) line.walls[1] = top + grid->topology.height;
@@ -94,14 +95,15 @@ static lb_lane_rows span(const pipeline *line, int64_t first, int64_t end) {
                           (size_t)lb_min(end - first, line->ring_rows - slot)};
 }
 
-static void seal(const pipeline *line, lb_lane_rows rows, int64_t first, int64_t generation) {
+static void restore_walls(const pipeline *line, lb_lane_rows rows, int64_t first,
+                          int64_t generation) {
     for (size_t i = 0; i < LB_COUNT(line->walls); i++) {
         int64_t row = line->walls[i] - generation - first;
         if (row < 0 || row >= (int64_t)rows.count) continue;
         memset((uint64_t *)rows.first + row * line->row_words, (uint8_t)line->ends.wall,
                (size_t)line->row_words * sizeof(uint64_t));
     }
-    line->sweep->lanes->seal(rows, &line->ends);
+    if (line->wall_x) line->sweep->lanes->set_cells(rows, (size_t)line->wall_x, line->ends.wall);
 }
 
 static lb_bits stage_rows(const pipeline *line, int64_t y, int64_t count) {
@@ -126,7 +128,7 @@ static void take_in(const pipeline *line, int64_t first, int64_t end) {
                                     : lb_bits_at(line->halos.below, 0, y - height);
         lb_lane_rows rows = span(line, first, stop);
         line->sweep->lanes->interleave(lb_bits_word(from), (size_t)from.down / 64, rows);
-        seal(line, rows, first, 0);
+        restore_walls(line, rows, first, 0);
         first += (int64_t)rows.count;
     }
 }
@@ -137,8 +139,8 @@ static void step(const pipeline *line, int64_t first, int64_t end, int64_t gener
         uint64_t *after = (uint64_t *)rows.first + (int64_t)rows.count * line->row_words;
         if (after == line->ring + line->ring_rows * line->row_words)
             memcpy(after, line->ring, 2 * (size_t)line->row_words * sizeof *after);
-        line->sweep->step(line->sweep->circuit, rows);
-        seal(line, rows, first, generation);
+        line->sweep->step(line->sweep->circuit, &rows, line->ends);
+        restore_walls(line, rows, first, generation);
         first += (int64_t)rows.count;
     }
 }

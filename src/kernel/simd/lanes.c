@@ -119,30 +119,22 @@ static void deinterleave(lb_lane_rows rows, uint64_t *packed, size_t stride) {
     convert_any(packed, stride, rows, false);
 }
 
-#define WORD_NUMBER(word, unused) word
-
-/* `bits` in one word, and zeros in the others. */
-VEC_INLINE vec in_word(size_t word, uint64_t bits) {
-    return (vec)((vec){VEC_INDICES(VEC_WORDS)(WORD_NUMBER, 0)} == word) & bits;
+static void set_cells(lb_lane_rows rows, size_t x, uint64_t state) {
+    size_t stride = rows.columns + LB_GHOSTS, lane = x >> __builtin_ctzll(rows.columns);
+    vec cell = vec_in_word(lane / 64, UINT64_C(1) << lane % 64);
+    vec *column = (vec *)rows.first + 1 + (x & (rows.columns - 1));
+    for (size_t row = 0; row < rows.count; row++, column += stride)
+        *column = vec_select(cell, vec_splat(state), *column);
 }
 
-static void seal(lb_lane_rows rows, const lb_row_ends *ends) {
-    size_t columns = rows.columns, stride = columns + LB_GHOSTS;
-    vec *first = rows.first, *end = first + rows.count * stride, wall = vec_splat(ends->wall);
-    if (ends->wall_x) {
-        size_t lane = ends->wall_x >> __builtin_ctzll(columns);
-        vec cell = in_word(lane / 64, UINT64_C(1) << lane % 64);
-        size_t column = 1 + (ends->wall_x & (columns - 1));
-        for (vec *row = first; row < end; row += stride)
-            row[column] = vec_select(cell, wall, row[column]);
-    }
-    uint64_t closed = ends->closed ? UINT64_MAX : 0;
-    vec left_end = in_word(0, closed), right_end = in_word(VEC_WORDS - 1, closed);
-    for (vec *row = first; row < end; row += stride) {
-        vec left = row[1], right = row[columns];
-        row[0] = vec_funnel_up(right, vec_select(left_end, wall, vec_previous_words(right)));
-        row[columns + 1] = vec_funnel_down(left, vec_select(right_end, wall, vec_next_words(left)));
+static void fill_ghosts(lb_lane_rows rows, lb_row_ends ends) {
+    lane_ends edge = lane_ends_for(ends.closed, ends.wall);
+    vec *row = rows.first;
+    for (size_t i = 0; i < rows.count; i++, row += rows.columns + LB_GHOSTS) {
+        row[0] = from_lane_before(row[rows.columns], edge);
+        row[rows.columns + 1] = from_lane_after(row[1], edge);
     }
 }
 
-const lb_lane_kernels LB_KERNELS(lb_lane_kernels) = {VEC_BITS, interleave, deinterleave, seal};
+const lb_lane_kernels LB_KERNELS(lb_lane_kernels) = {VEC_BITS, interleave, deinterleave, set_cells,
+                                                     fill_ghosts};
