@@ -12,7 +12,7 @@ static const struct {
     [LB_SPARSE] = {"sparse", lb_sparse_create}, [LB_HASHLIFE] = {"hashlife", lb_hashlife_create}};
 
 /* HashLife leaves this share of the memory for probes. */
-enum { PROBE_SHARE = 16, PROBE_GENERATIONS = 16, FIRST_STEP_LOG2 = 6 };
+enum { PROBE_SHARE = 16, FIRST_STEP_LOG2 = 6 };
 
 static uint64_t memory_beside(uint64_t memory, const lb_cells *cells) {
     uint64_t taken = cells->tree ? lb_tree_memory(cells->tree) : 0;
@@ -53,20 +53,20 @@ lb_status lb_adaptive_switch(lb_adaptive *adaptive, lb_plane_engine engine, lb_e
     return LB_OK;
 }
 
-/* Seconds a generation, or 0 on failure. The first run is not timed: no tile sleeps during it. */
+/* Seconds a generation, or 0 on failure. */
 static double time_sparse(const lb_adaptive *adaptive, const lb_cells *cells) {
     lb_engine_config config = adaptive->config;
     config.max_memory = memory_beside(config.max_memory / PROBE_SHARE, cells);
     lb_engine *probe;
     if (lb_sparse_create(&config, cells, &probe, NULL) != LB_OK) return 0;
-    lb_big generations = lb_big_from(PROBE_GENERATIONS), done;
+    lb_big generations = lb_big_from(LB_WARM_UP_GENERATIONS), done;
     lb_status status = probe->ops->advance(probe, &generations, (lb_progress){0}, &done, NULL);
     double start = lb_thread_seconds();
     if (status == LB_OK)
         status = probe->ops->advance(probe, &generations, (lb_progress){0}, &done, NULL);
     double seconds = lb_thread_seconds() - start;
     lb_engine_destroy(probe);
-    return status == LB_OK ? seconds / PROBE_GENERATIONS : 0;
+    return status == LB_OK ? seconds / LB_WARM_UP_GENERATIONS : 0;
 }
 
 void lb_adaptive_probe(lb_adaptive *adaptive) {

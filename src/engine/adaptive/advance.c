@@ -62,11 +62,17 @@ static lb_status run_hashlife_step(run *job, double seconds, lb_error *error) {
     return LB_OK;
 }
 
+static lb_status run_sparse(run *job, double seconds, lb_error *error) {
+    lb_big generations = job->left;
+    if (job->adaptive->policy.slices > 0) return run_slice(job, &generations, seconds, error);
+    generations = lb_big_from(lb_big_clamp(generations, 0, LB_WARM_UP_GENERATIONS));
+    return run_slice(job, &generations, INFINITY, error);
+}
+
 static lb_status follow(run *job, lb_plan plan, lb_error *error) {
     LB_TRY(lb_adaptive_switch(job->adaptive, plan.engine, error));
-    lb_big left = job->left;
     lb_status status = plan.engine == LB_HASHLIFE ? run_hashlife_step(job, plan.seconds, error)
-                                                  : run_slice(job, &left, plan.seconds, error);
+                                                  : run_sparse(job, plan.seconds, error);
     if (status != LB_OK && status != LB_CANCELLED) return status;
     if (lb_big_sign(job->left) == 0) return LB_OK;
     /* A short slice may have reported nothing. */

@@ -9,6 +9,9 @@ static const double ALLOWANCE = 0.45, HARD_ALLOWANCE = 0.8;
 /* A cold HashLife rarely wins before it has lost the time of this many sparse generations. */
 static const double TRIAL_GENERATIONS = 400;
 
+/* If each leaf appears this often, HashLife wins by repeats in space alone. */
+static const double REPEATS = 4;
+
 /* Rough costs of what has not been timed. */
 static const double STEP_A_LEAF = 25e-9, MOVE_A_LEAF = 1e-6, START_AN_ENGINE = 5e-5;
 
@@ -41,16 +44,17 @@ static double cost_of_trial(const lb_policy *policy) {
            TRIAL_GENERATIONS * policy->sparse_pace * distinct_share;
 }
 
-/* The next step is longer, but the cache is warmer: expect the same loss again. */
+/* The next step is twice as long, but the cache is warmer. */
 static bool hashlife_may_go_on(const lb_policy *policy, double horizon) {
     double loss = policy->last_seconds - policy->last_generations * policy->sparse_pace;
-    return loss <= cost_to_expand(policy) || loss < credit(policy, horizon, ALLOWANCE);
+    return loss <= cost_to_expand(policy) || 1.5 * loss < credit(policy, horizon, ALLOWANCE);
 }
 
 static bool prefers_hashlife(const lb_policy *policy, double horizon) {
     if (policy->started && policy->engine == LB_HASHLIFE)
         return hashlife_may_go_on(policy, horizon);
-    if (policy->started && policy->stint == 0) return false;
+    if (policy->started && policy->slices < 2) return false;
+    if (!policy->started && policy->leaves > REPEATS * policy->distinct_leaves) return true;
     double margin = policy->started ? 1 : SAFE_MARGIN;
     return credit(policy, horizon, ALLOWANCE) > margin * cost_of_trial(policy);
 }
@@ -103,6 +107,7 @@ void lb_policy_note_switch(lb_policy *policy, lb_plane_engine engine, double sec
     policy->elapsed += seconds;
     policy->started = true;
     policy->engine = engine;
+    policy->slices = 0;
     policy->stint = policy->debt = policy->since_probe = 0;
     policy->last_generations = policy->last_seconds = 0;
 }
@@ -110,6 +115,7 @@ void lb_policy_note_switch(lb_policy *policy, lb_plane_engine engine, double sec
 void lb_policy_note_slice(lb_policy *policy, double generations, double seconds) {
     policy->elapsed += seconds;
     policy->stint += seconds;
+    policy->slices += policy->slices < 2;
     policy->since_probe += seconds;
     policy->last_generations = generations;
     policy->last_seconds = seconds;

@@ -11,6 +11,9 @@
 
 typedef enum lb_plane_engine { LB_SPARSE, LB_HASHLIFE } lb_plane_engine;
 
+/* No tile sleeps during the sparse engine's first generations, so those are not its pace. */
+enum { LB_WARM_UP_GENERATIONS = 16 };
+
 /* Zeroed, it has seen nothing. */
 typedef struct lb_policy {
     bool started;
@@ -23,6 +26,7 @@ typedef struct lb_policy {
     /* The present stint. */
     double stint;
     double debt;
+    int slices;
     double last_generations, last_seconds; /* of its latest slice */
     double since_probe;
 } lb_policy;

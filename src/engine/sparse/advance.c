@@ -99,7 +99,8 @@ static int largest_stride_dividing(int64_t generations) {
 
 static lb_status make_passes(run *job, lb_error *error) {
     lb_sparse *sparse = job->sparse;
-    int stride = largest_stride_dividing(job->goal);
+    bool resumes = sparse->stride && job->goal == sparse->unfinished;
+    int stride = resumes ? sparse->stride : largest_stride_dividing(job->goal);
     while (job->done < job->goal && job->patience > 0) {
         if (job->cancelled) return lb_fail(error, LB_CANCELLED, "cancelled");
         int64_t left = job->goal - job->done;
@@ -133,6 +134,7 @@ lb_status lb_sparse_advance(lb_engine *engine, const lb_big *generations, lb_pro
     }
     engine->threads = 1;
     lb_status status = make_passes(&job, error);
+    sparse->unfinished = job.goal - job.done;
     *done = job.done == job.goal ? *generations : lb_big_from(job.done);
     if (status != LB_OK || job.done == job.goal) return status;
     return lb_fail(error, LB_ERROR_LIMIT,

@@ -37,6 +37,7 @@ typedef struct lb_sparse {
     int parity; /* of the generation */
     int stride; /* of the last pass; 0 if the next one must stir every tile */
 
+    int64_t unfinished;  /* generations that the last run left, if it was cancelled */
     size_t changed;      /* tiles that the last pass changed */
     size_t sweep_count;  /* sweep once there are this many tiles... */
     int64_t sweep_delay; /* ...or after stepping this many */
