@@ -7,7 +7,8 @@
 enum {
     SOLO_BATCH = 128,   /* few enough that the tiles are still in cache for waking */
     TEAM_BATCH = 16384, /* many, so that the threads seldom meet */
-    TILES_PER_THREAD = 512
+    TILES_PER_THREAD = 512,
+    CACHED_TILES = 768
 };
 
 static unsigned step_tile(const lb_sparse *sparse, const lb_tile_job *job, lb_tile_id id) {
@@ -16,6 +17,33 @@ static unsigned step_tile(const lb_sparse *sparse, const lb_tile_job *job, lb_ti
     const uint64_t *around[LB_AROUND];
     for (int i = 0; i < LB_AROUND; i++) around[i] = tiles[tile->around[i]].rows[sparse->phase];
     return sparse->kernels->step_tile[job->kind](job, around, tile->rows[!sparse->phase]);
+}
+
+/* Asks for the cells that stepping a tile will need, and for the links of a later one. Unless it is
+ * inlined, gcc drops the call as having no effect. */
+static inline __attribute__((always_inline)) void prefetch(const lb_sparse *sparse, lb_tile_id soon,
+                                                           lb_tile_id later) {
+    const lb_tile *tiles = sparse->map.tiles, *tile = &tiles[soon];
+    const int phase = sparse->phase;
+    __builtin_prefetch(&tiles[later]);
+    for (int i = 0; i < 3; i++) {
+        __builtin_prefetch(&tiles[tile->around[i]].rows[phase][LB_TILE_SIDE - LB_TILE_HALO]);
+        __builtin_prefetch(tiles[tile->around[6 + i]].rows[phase]);
+    }
+    for (int y = 0; y < LB_TILE_SIDE; y += 8) {
+        for (int i = 3; i < 6; i++) __builtin_prefetch(&tiles[tile->around[i]].rows[phase][y]);
+        __builtin_prefetch(&tile->rows[!phase][y], 1);
+    }
+}
+
+static void step_tiles(const lb_sparse *sparse, const lb_tile_job *job, const lb_tile_id *ids,
+                       size_t count, uint16_t *reaches) {
+    const lb_tile_id *end = sparse->map.passing + sparse->map.passing_count;
+    bool outgrows_cache = sparse->map.passing_count > CACHED_TILES;
+    for (size_t i = 0; i < count; i++) {
+        if (outgrows_cache && end - (ids + i) > 4) prefetch(sparse, ids[i + 2], ids[i + 4]);
+        reaches[i] = (uint16_t)step_tile(sparse, job, ids[i]);
+    }
 }
 
 bool lb_sparse_wake(lb_sparse *sparse, lb_tile_id id, unsigned reach, lb_tile_state state) {
@@ -56,8 +84,9 @@ static void step_together(lb_sparse *sparse, const lb_tile_job *job, const lb_ti
     {
 #pragma omp master
         sparse->engine.threads = (int)lb_max(sparse->engine.threads, omp_get_num_threads());
-#pragma omp for schedule(static) nowait
-        for (size_t i = 0; i < count; i++) reaches[i] = (uint16_t)step_tile(sparse, job, ids[i]);
+        size_t thread = (size_t)omp_get_thread_num(), team = (size_t)omp_get_num_threads();
+        size_t first = count * thread / team, end = count * (thread + 1) / team;
+        step_tiles(sparse, job, ids + first, end - first, reaches + first);
     }
 }
 
@@ -75,8 +104,7 @@ bool lb_sparse_step(lb_sparse *sparse, size_t first, size_t count) {
         if (threads > 1)
             step_together(sparse, &job, ids, count, threads, reaches);
         else
-            for (size_t i = 0; i < count; i++)
-                reaches[i] = (uint16_t)step_tile(sparse, &job, ids[i]);
+            step_tiles(sparse, &job, ids, count, reaches);
 
         for (size_t i = 0; i < count && woke_all; i++) {
             if (!reaches[i]) continue;
