@@ -54,28 +54,33 @@ lb_status lb_adaptive_switch(lb_adaptive *adaptive, lb_plane_engine engine, lb_e
 }
 
 /* Seconds a generation, or 0 on failure. */
-static double time_sparse(const lb_adaptive *adaptive, const lb_cells *cells) {
+static double time_steps(lb_engine *engine, int64_t step) {
+    lb_big generations = lb_big_from(step), done;
+    double start = lb_thread_seconds();
+    for (int i = 0; i < 2; i++)
+        if (engine->ops->advance(engine, &generations, (lb_progress){0}, &done, NULL) != LB_OK)
+            return 0;
+    return (lb_thread_seconds() - start) / (double)(2 * step);
+}
+
+static double time_sparse(const lb_adaptive *adaptive, const lb_cells *cells, int64_t step) {
     lb_engine_config config = adaptive->config;
     config.max_memory = memory_beside(config.max_memory / PROBE_SHARE, cells);
     lb_engine *probe;
     if (lb_sparse_create(&config, cells, &probe, NULL) != LB_OK) return 0;
-    lb_big generations = lb_big_from(LB_WARM_UP_GENERATIONS), done;
-    lb_status status = probe->ops->advance(probe, &generations, (lb_progress){0}, &done, NULL);
-    double start = lb_thread_seconds();
-    if (status == LB_OK)
-        status = probe->ops->advance(probe, &generations, (lb_progress){0}, &done, NULL);
-    double seconds = lb_thread_seconds() - start;
+    bool is_warm = time_steps(probe, step) > 0;
+    double pace = is_warm ? time_steps(probe, step) : 0;
     lb_engine_destroy(probe);
-    return status == LB_OK ? seconds / LB_WARM_UP_GENERATIONS : 0;
+    return pace;
 }
 
-void lb_adaptive_probe(lb_adaptive *adaptive) {
+void lb_adaptive_probe(lb_adaptive *adaptive, int64_t step) {
     double pace = 0;
     lb_cells cells;
     if (adaptive->worker->ops->cells(adaptive->worker, &cells, NULL) == LB_OK) {
         if (see_pattern(adaptive, &cells, NULL) == LB_OK &&
             lb_policy_affords_timing(&adaptive->policy))
-            pace = time_sparse(adaptive, &cells);
+            pace = time_sparse(adaptive, &cells, step);
         lb_cells_release(&cells);
     }
     lb_policy_note_probe(&adaptive->policy, pace);
@@ -119,8 +124,11 @@ static lb_status read_window(lb_engine *engine, lb_rect window, uint64_t *words,
 static lb_status summarise(lb_engine *engine, unsigned parts, lb_summary *summary,
                            lb_error *error) {
     lb_adaptive *adaptive = (lb_adaptive *)engine;
-    return adaptive->worker ? lb_engine_summarise(adaptive->worker, parts, summary, error)
-                            : lb_cells_summarise(&adaptive->resting, parts, 1, summary, error);
+    if (!adaptive->worker) return lb_cells_summarise(&adaptive->resting, parts, 1, summary, error);
+    double start = lb_thread_seconds();
+    lb_status status = lb_engine_summarise(adaptive->worker, parts, summary, error);
+    adaptive->summarising += lb_thread_seconds() - start;
+    return status;
 }
 
 static lb_status shade(lb_engine *engine, const lb_view *view, uint8_t *shades, lb_error *error) {

@@ -17,8 +17,9 @@ typedef struct lb_adaptive {
     lb_engine *worker;       /* NULL while the cells rest */
     lb_cells resting;
     lb_policy policy;
-    double generations;    /* made by earlier calls */
-    int step_log2;         /* HashLife's next slice is at most 2^this generations */
+    double summarising; /* seconds, since the last advance: the next is expected to add as many */
+    double generations; /* made by earlier calls */
+    int step_log2;      /* HashLife's next slice is at most 2^this generations */
     bool out_of_memory[2]; /* by engine: it is used again only if the other one fails too */
 } lb_adaptive;
 
@@ -33,8 +34,9 @@ static inline double lb_thread_seconds(void) {
 /* Moves the cells into an engine. On failure they are still in the old one, or at rest. */
 lb_status lb_adaptive_switch(lb_adaptive *adaptive, lb_plane_engine engine, lb_error *error);
 
-/* Times the sparse engine on a copy of HashLife's cells, if that is cheap enough. */
-void lb_adaptive_probe(lb_adaptive *adaptive);
+/* Times the sparse engine on a copy of HashLife's cells, if that is cheap enough. `step` is
+ * how far the caller advances at once, up to half of LB_WARM_UP_GENERATIONS. */
+void lb_adaptive_probe(lb_adaptive *adaptive, int64_t step);
 
 /* Whether a failure of one engine leaves the other a chance. */
 static inline bool lb_adaptive_may_fall_back(lb_status status) {

@@ -44,7 +44,8 @@ static lb_status run_slice(run *job, const lb_big *generations, double seconds, 
     adaptive->config.odd_generation ^= lb_big_bit(&done, 0);
     adaptive->engine.threads = worker->threads;
     adaptive->engine.pinned = worker->pinned;
-    lb_policy_note_slice(&adaptive->policy, lb_big_to_double(done), lb_thread_seconds() - start);
+    double made = lb_big_to_double(done), overhead = adaptive->summarising * made / job->total;
+    lb_policy_note_slice(&adaptive->policy, made, lb_thread_seconds() - start + overhead);
     return status;
 }
 
@@ -87,7 +88,7 @@ static lb_plan make_plan(run *job) {
         return (lb_plan){adaptive->out_of_memory[LB_SPARSE] ? LB_HASHLIFE : LB_SPARSE, INFINITY};
     double horizon = lb_big_to_double(job->left) + adaptive->generations;
     if (adaptive->worker && lb_policy_wants_probe(&adaptive->policy, horizon))
-        lb_adaptive_probe(adaptive);
+        lb_adaptive_probe(adaptive, (int64_t)fmin(job->total, LB_WARM_UP_GENERATIONS / 2.0));
     return lb_policy_plan(&adaptive->policy, horizon);
 }
 
@@ -110,6 +111,7 @@ lb_status lb_adaptive_advance(lb_engine *engine, const lb_big *generations, lb_p
         status = LB_OK;
     }
     *done = lb_big_sub(*generations, job.left);
+    adaptive->summarising = 0;
     adaptive->generations += lb_big_to_double(*done);
     return status;
 }

@@ -47,7 +47,8 @@ static double cost_of_trial(const lb_policy *policy) {
 /* The next step is twice as long, but the cache is warmer. */
 static bool hashlife_may_go_on(const lb_policy *policy, double horizon) {
     double loss = policy->last_seconds - policy->last_generations * policy->sparse_pace;
-    return loss <= cost_to_expand(policy) || 1.5 * loss < credit(policy, horizon, ALLOWANCE);
+    bool repays_switch = loss * horizon > policy->last_generations * cost_to_expand(policy);
+    return !repays_switch || 1.5 * loss < credit(policy, horizon, ALLOWANCE);
 }
 
 static bool prefers_hashlife(const lb_policy *policy, double horizon) {
@@ -64,9 +65,7 @@ lb_plan lb_policy_plan(const lb_policy *policy, double horizon) {
         double stint = policy->engine == LB_SPARSE ? policy->stint : 0;
         return (lb_plan){LB_SPARSE, fmax(SHORTEST_SLICE, stint / 2)};
     }
-    /* A step that is cut short must count as a loss, or it would be taken up again for ever. */
-    double seconds = fmax(credit(policy, horizon, HARD_ALLOWANCE), 2 * cost_to_expand(policy));
-    return (lb_plan){LB_HASHLIFE, seconds};
+    return (lb_plan){LB_HASHLIFE, fmax(SHORTEST_SLICE, credit(policy, horizon, HARD_ALLOWANCE))};
 }
 
 bool lb_policy_wants_probe(const lb_policy *policy, double horizon) {

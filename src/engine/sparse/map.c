@@ -103,6 +103,7 @@ lb_tile_id lb_tile_map_obtain(lb_tile_map *map, int64_t column, int64_t row) {
     lb_tile *tile = &map->tiles[id];
     tile->column = column;
     tile->row = row;
+
     add_to_bucket(map, id);
     for (int i = 0; i < LB_AROUND; i++)
         tile->around[i] = lb_tile_map_find(map, column + i % 3 - 1, row + i / 3 - 1);

@@ -13,6 +13,7 @@ typedef struct lb_tile {
     lb_tile_id around[LB_AROUND]; /* all 0 while the tile is free */
     lb_tile_id next;              /* in its hash bucket, or among the free tiles */
     int64_t column, row;
+    uint16_t populations[2];                     /* as last counted */
     _Alignas(64) uint64_t rows[2][LB_TILE_SIDE]; /* passes write to each in turn */
 } lb_tile;
 

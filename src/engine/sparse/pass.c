@@ -1,6 +1,7 @@
 /* Stepping tiles, which threads share, and waking their neighbours, which one thread does after. */
 #include <omp.h>
 
+#include "base/clock.h"
 #include "engine/sparse/sparse.h"
 #include "platform/hardware.h"
 
@@ -8,7 +9,8 @@ enum {
     SOLO_BATCH = 128,   /* few enough that the tiles are still in cache for waking */
     TEAM_BATCH = 16384, /* many, so that the threads seldom meet */
     TILES_PER_THREAD = 512,
-    CACHED_TILES = 768
+    CACHED_TILES = 768, /* with more awake, prefetching pays */
+    BACK_OFF = 32       /* times the time that sharing lost */
 };
 
 static unsigned step_tile(const lb_sparse *sparse, const lb_tile_job *job, lb_tile_id id) {
@@ -73,21 +75,42 @@ static int team_size(int requested) {
 
 static int threads_for(lb_sparse *sparse, size_t count) {
     int64_t useful = (int64_t)count / TILES_PER_THREAD;
-    if (useful < 2) return 1;
+    if (useful < 2 || sparse->team == 1 || lb_seconds() < sparse->alone_until) return 1;
     if (!sparse->team) sparse->team = team_size(sparse->requested_threads);
     return (int)lb_min(useful, sparse->team);
 }
 
 static void step_together(lb_sparse *sparse, const lb_tile_job *job, const lb_tile_id *ids,
                           size_t count, int threads, uint16_t *reaches) {
+    double start = lb_seconds(), time_alone = 0;
 #pragma omp parallel num_threads(threads)
     {
-#pragma omp master
-        sparse->engine.threads = (int)lb_max(sparse->engine.threads, omp_get_num_threads());
         size_t thread = (size_t)omp_get_thread_num(), team = (size_t)omp_get_num_threads();
         size_t first = count * thread / team, end = count * (thread + 1) / team;
+        double own_start = lb_seconds();
         step_tiles(sparse, job, ids + first, end - first, reaches + first);
+        if (thread == 0) {
+            time_alone = (lb_seconds() - own_start) * (double)team;
+            sparse->engine.threads = (int)lb_max(sparse->engine.threads, (int64_t)team);
+        }
     }
+    /* On a busy machine the team waits for whichever thread has no processor, many times longer
+     * than the work takes. */
+    double now = lb_seconds();
+    sparse->alone_until = now + BACK_OFF * (now - start - time_alone);
+}
+
+static bool note_changes(lb_sparse *sparse, size_t first, size_t count, const uint16_t *reaches) {
+    bool woke_all = true;
+    for (size_t i = 0; i < count; i++) {
+        if (!reaches[i]) continue;
+        lb_tile_id id = sparse->map.passing[first + i];
+        sparse->changed++;
+        if (sparse->recounts_left && --sparse->recounts_left)
+            lb_sparse_recount(sparse, &sparse->map.tiles[id], !sparse->phase);
+        woke_all = woke_all && lb_sparse_wake(sparse, id, reaches[i], LB_TILE_AWAKE);
+    }
+    return woke_all;
 }
 
 bool lb_sparse_step(lb_sparse *sparse, size_t first, size_t count) {
@@ -105,13 +128,7 @@ bool lb_sparse_step(lb_sparse *sparse, size_t first, size_t count) {
             step_together(sparse, &job, ids, count, threads, reaches);
         else
             step_tiles(sparse, &job, ids, count, reaches);
-
-        for (size_t i = 0; i < count && woke_all; i++) {
-            if (!reaches[i]) continue;
-            sparse->changed++;
-            woke_all =
-                lb_sparse_wake(sparse, sparse->map.passing[first + i], reaches[i], LB_TILE_AWAKE);
-        }
+        woke_all &= note_changes(sparse, first, count, reaches);
     }
     return woke_all;
 }

@@ -42,9 +42,21 @@ typedef struct lb_sparse {
     size_t sweep_count;  /* sweep once there are this many tiles... */
     int64_t sweep_delay; /* ...or after stepping this many */
 
+    /* After a query, passes keep the population of each phase up to date, until that has cost as
+     * much as counting afresh. An edit ends it too. */
+    int64_t populations[2];
+    int64_t recounts_left;
+
     int requested_threads;
-    int team; /* 0 until a pass is large enough to share */
+    double alone_until; /* the time until which sharing is not tried again */
+    int team;           /* 0 until a pass is large enough to share */
 } lb_sparse;
+
+static inline void lb_sparse_recount(lb_sparse *sparse, lb_tile *tile, int phase) {
+    uint16_t population = (uint16_t)sparse->kernels->population(tile->rows[phase]);
+    sparse->populations[phase] += population - tile->populations[phase];
+    tile->populations[phase] = population;
+}
 
 /* ---- advance.c ---- */
 

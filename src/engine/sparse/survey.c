@@ -7,11 +7,12 @@
 #include "engine/sparse/sparse.h"
 #include "pattern/digest.h"
 
-static uint64_t population_of(const lb_sparse *sparse) {
-    uint64_t population = 0;
-    for (size_t id = 1; id < sparse->map.used; id++)
-        population += sparse->kernels->population(sparse->map.tiles[id].rows[sparse->phase]);
-    return population;
+static int64_t population_of(lb_sparse *sparse) {
+    for (size_t id = 1; sparse->recounts_left == 0 && id < sparse->map.used; id++)
+        for (int phase = 0; phase < 2; phase++)
+            lb_sparse_recount(sparse, &sparse->map.tiles[id], phase);
+    sparse->recounts_left = 2 * (int64_t)sparse->map.used;
+    return sparse->populations[sparse->phase];
 }
 
 static lb_rect bounds_in_tile(const lb_tile *tile, int phase) {
@@ -77,9 +78,8 @@ static uint64_t digest_of(const lb_sparse *sparse) {
 lb_status lb_sparse_summarise(lb_engine *engine, unsigned parts, lb_summary *summary,
                               lb_error *error) {
     (void)error;
-    const lb_sparse *sparse = (lb_sparse *)engine;
-    if (parts & LB_SUMMARY_POPULATION)
-        summary->population = lb_big_from_unsigned(population_of(sparse));
+    lb_sparse *sparse = (lb_sparse *)engine;
+    if (parts & LB_SUMMARY_POPULATION) summary->population = lb_big_from(population_of(sparse));
     if (parts & LB_SUMMARY_BOUNDS) summary->bounds = bounds_of(sparse);
     if (parts & LB_SUMMARY_DIGEST) summary->digest = digest_of(sparse);
     return LB_OK;

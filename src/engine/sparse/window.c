@@ -90,6 +90,7 @@ static bool prepare_tile(const writing *job, int64_t column, int64_t row) {
 
 bool lb_sparse_copy_in(lb_sparse *sparse, lb_rect window, const uint64_t *words, size_t stride) {
     if (lb_rect_is_empty(window)) return true;
+    sparse->recounts_left = 0;
     writing job = {sparse, window, words, stride};
     int64_t left = lb_floor_div(window.x, LB_TILE_SIDE), top = lb_floor_div(window.y, LB_TILE_SIDE);
     for (int64_t row = top; row * LB_TILE_SIDE < window.y + window.height; row++)
