@@ -37,7 +37,8 @@ static lb_status rest(lb_adaptive *adaptive, lb_error *error) {
 
 lb_status lb_adaptive_switch(lb_adaptive *adaptive, lb_plane_engine engine, lb_error *error) {
     if (adaptive->worker && adaptive->policy.engine == engine) return LB_OK;
-    double start = lb_thread_seconds();
+    lb_stopwatch watch = {0};
+    double start = lb_stopwatch_start(&watch);
     LB_TRY(rest(adaptive, error));
     lb_engine_config config = adaptive->config;
     if (engine == LB_HASHLIFE) config.max_memory -= config.max_memory / PROBE_SHARE;
@@ -49,7 +50,10 @@ lb_status lb_adaptive_switch(lb_adaptive *adaptive, lb_plane_engine engine, lb_e
     adaptive->worker = worker;
     adaptive->step_log2 = FIRST_STEP_LOG2;
     adaptive->engine.name = ENGINES[engine].name;
-    lb_policy_note_switch(&adaptive->policy, engine, lb_thread_seconds() - start);
+    adaptive->stopwatch = (lb_stopwatch){0};
+    adaptive->untold_generations = 0;
+    lb_stopwatch_stop(&watch, start);
+    lb_policy_note_switch(&adaptive->policy, engine, lb_stopwatch_take(&watch));
     return LB_OK;
 }
 
@@ -110,7 +114,7 @@ static lb_status write_window(lb_engine *engine, lb_rect window, const uint64_t 
         lb_status status = lb_adaptive_switch(adaptive, choice, error);
         if (status == LB_OK)
             status = adaptive->worker->ops->write(adaptive->worker, window, words, stride, error);
-        if (attempt == 1 || !lb_adaptive_may_fall_back(status)) return status;
+        if (attempt == 1 || status == LB_OK) return status;
     }
 }
 
@@ -121,13 +125,14 @@ static lb_status read_window(lb_engine *engine, lb_rect window, uint64_t *words,
                             : lb_cells_read(&adaptive->resting, window, words, stride, error);
 }
 
+/* Counted as part of the run, since a caller may ask after every generation. */
 static lb_status summarise(lb_engine *engine, unsigned parts, lb_summary *summary,
                            lb_error *error) {
     lb_adaptive *adaptive = (lb_adaptive *)engine;
     if (!adaptive->worker) return lb_cells_summarise(&adaptive->resting, parts, 1, summary, error);
-    double start = lb_thread_seconds();
+    double start = lb_stopwatch_start(&adaptive->stopwatch);
     lb_status status = lb_engine_summarise(adaptive->worker, parts, summary, error);
-    adaptive->summarising += lb_thread_seconds() - start;
+    lb_stopwatch_stop(&adaptive->stopwatch, start);
     return status;
 }
 

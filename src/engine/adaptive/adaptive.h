@@ -6,9 +6,8 @@
 #ifndef LB_ENGINE_ADAPTIVE_ADAPTIVE_H
 #define LB_ENGINE_ADAPTIVE_ADAPTIVE_H
 
-#include <time.h>
-
 #include "engine/adaptive/policy.h"
+#include "engine/adaptive/stopwatch.h"
 #include "engine/engine.h"
 
 typedef struct lb_adaptive {
@@ -17,19 +16,13 @@ typedef struct lb_adaptive {
     lb_engine *worker;       /* NULL while the cells rest */
     lb_cells resting;
     lb_policy policy;
-    double summarising; /* seconds, since the last advance: the next is expected to add as many */
-    double generations; /* made by earlier calls */
-    int step_log2;      /* HashLife's next slice is at most 2^this generations */
-    bool out_of_memory[2]; /* by engine: it is used again only if the other one fails too */
-} lb_adaptive;
+    lb_stopwatch stopwatch;    /* of the work that the policy has not yet been told of... */
+    double untold_generations; /* ...and what that work made */
 
-/* The calling thread's processor time. A busy machine would make wall time blame whichever engine
- * was running. */
-static inline double lb_thread_seconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
+    double generations;    /* made by earlier calls */
+    int step_log2;         /* HashLife's next slice is at most 2^this generations */
+    bool has_failed[2]; /* by engine: it is used again only if the other one fails too */
+} lb_adaptive;
 
 /* Moves the cells into an engine. On failure they are still in the old one, or at rest. */
 lb_status lb_adaptive_switch(lb_adaptive *adaptive, lb_plane_engine engine, lb_error *error);
@@ -38,10 +31,7 @@ lb_status lb_adaptive_switch(lb_adaptive *adaptive, lb_plane_engine engine, lb_e
  * how far the caller advances at once, up to half of LB_WARM_UP_GENERATIONS. */
 void lb_adaptive_probe(lb_adaptive *adaptive, int64_t step);
 
-/* Whether a failure of one engine leaves the other a chance. */
-static inline bool lb_adaptive_may_fall_back(lb_status status) {
-    return status == LB_ERROR_MEMORY || status == LB_ERROR_LIMIT;
-}
+
 
 lb_status lb_adaptive_advance(lb_engine *engine, const lb_big *generations, lb_progress progress,
                               lb_big *done, lb_error *error);

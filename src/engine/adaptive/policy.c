@@ -111,6 +111,11 @@ void lb_policy_note_switch(lb_policy *policy, lb_plane_engine engine, double sec
     policy->last_generations = policy->last_seconds = 0;
 }
 
+bool lb_policy_makes_slice(const lb_policy *policy, double generations, double seconds) {
+    return seconds >= fmax(SHORTEST_SLICE, policy->stint / 8) ||
+           (policy->slices > 0 && generations > policy->last_generations);
+}
+
 void lb_policy_note_slice(lb_policy *policy, double generations, double seconds) {
     policy->elapsed += seconds;
     policy->stint += seconds;

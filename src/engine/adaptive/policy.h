@@ -52,6 +52,9 @@ bool lb_policy_affords_timing(const lb_policy *policy);
 void lb_policy_note_probe(lb_policy *policy, double sparse_pace);
 
 void lb_policy_note_switch(lb_policy *policy, lb_plane_engine engine, double seconds);
+/* Short spells of work are noisy, so they are added together until they make a slice. The latest
+ * spell made `generations`; with those before it, it took `seconds`. */
+bool lb_policy_makes_slice(const lb_policy *policy, double generations, double seconds);
 void lb_policy_note_slice(lb_policy *policy, double generations, double seconds);
 
 #endif
