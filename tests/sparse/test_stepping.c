@@ -44,6 +44,12 @@ static void edit_both(lb_engine *engines[2], lb_rect window, uint64_t *seed) {
         assert_ok(engines[i]->ops->write(engines[i], window, words, 2, &error));
 }
 
+static uint64_t population_of(lb_engine *engine) {
+    lb_summary summary;
+    assert_ok(lb_engine_summarise(engine, LB_SUMMARY_POPULATION, &summary, &error));
+    return summary.population.limb[0];
+}
+
 /* Runs of mixed lengths with edits between them, so that tiles sleep and wake under every stride.
  */
 static void wander(const lb_engine_config *config, lb_rect area, int rounds, uint64_t *seed) {
@@ -56,6 +62,7 @@ static void wander(const lb_engine_config *config, lb_rect area, int rounds, uin
         for (int64_t i = random_between(seed, 1, 5); i > 0; i--) {
             advance_engine(engines[0], generations);
             advance_engine(engines[1], generations);
+            if (round % 2) assert_int_equal(population_of(engines[0]), population_of(engines[1]));
         }
         (void)snprintf(what, sizeof what, "%s%s, round %d", config->rule.name,
                        lb_topology_suffix(&config->topology).text, round);

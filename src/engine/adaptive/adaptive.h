@@ -19,8 +19,8 @@ typedef struct lb_adaptive {
     lb_stopwatch stopwatch;    /* of the work that the policy has not yet been told of... */
     double untold_generations; /* ...and what that work made */
 
-    double generations;    /* made by earlier calls */
-    int step_log2;         /* HashLife's next slice is at most 2^this generations */
+    double generations; /* made by earlier calls */
+    int step_log2;      /* HashLife's next slice is at most 2^this generations */
     bool has_failed[2]; /* by engine: it is used again only if the other one fails too */
 } lb_adaptive;
 
@@ -30,8 +30,6 @@ lb_status lb_adaptive_switch(lb_adaptive *adaptive, lb_plane_engine engine, lb_e
 /* Times the sparse engine on a copy of HashLife's cells, if that is cheap enough. `step` is
  * how far the caller advances at once, up to half of LB_WARM_UP_GENERATIONS. */
 void lb_adaptive_probe(lb_adaptive *adaptive, int64_t step);
-
-
 
 lb_status lb_adaptive_advance(lb_engine *engine, const lb_big *generations, lb_progress progress,
                               lb_big *done, lb_error *error);

@@ -107,7 +107,8 @@ static lb_plan make_plan(run *job) {
 
 /* The engines' own messages would name each other, and the part of the limit that they got. */
 static lb_status fail_both(const lb_adaptive *adaptive, lb_error *error) {
-    return lb_fail(error, LB_ERROR_MEMORY, "out of memory: neither engine can finish this run in %s",
+    return lb_fail(error, LB_ERROR_MEMORY,
+                   "out of memory: neither engine can finish this run in %s",
                    lb_label_bytes((double)adaptive->config.max_memory).text);
 }
 
@@ -117,7 +118,8 @@ static lb_status run_to_end(run *job, lb_error *error) {
     bool fell_back = false;
     while (job->rough_left > 0) {
         lb_plan plan = make_plan(job);
-        if (adaptive->has_failed[LB_HASHLIFE] && job->rough_left * adaptive->policy.sparse_pace > HOPELESS_SECONDS) {
+        if (adaptive->has_failed[LB_HASHLIFE] &&
+            job->rough_left * adaptive->policy.sparse_pace > HOPELESS_SECONDS) {
             if (fell_back) return fail_both(adaptive, error);
             adaptive->has_failed[LB_HASHLIFE] = false;
             continue;

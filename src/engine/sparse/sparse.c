@@ -79,7 +79,7 @@ lb_status lb_sparse_create(const lb_engine_config *config, const lb_cells *cells
     configure(sparse, config);
 
     /* The rest is kept for the tree through which the cells are saved. */
-    uint64_t tile_memory = config->max_memory / 3 * 2;
+    uint64_t tile_memory = config->max_memory / 2;
     lb_status status =
         lb_tile_map_init(&sparse->map, tile_memory, !(config->flags & LB_NO_HUGE_PAGES))
             ? lb_sparse_load(sparse, cells, error)

@@ -1,0 +1,142 @@
+/* The policy against models of the two engines, on a clock that is only arithmetic. */
+#include <math.h>
+
+#include "engine/adaptive/policy.h"
+#include "support/test.h"
+
+enum { LEAVES = 1000 };
+static const double SPARSE_PACE = 25e-6, SWITCH_SECONDS = 1e-3;
+
+/* HashLife is `slowdown` times slower than the sparse engine, except that once it has run for
+ * `warm_up` generations, those from `regular_from` to `regular_until` are free. */
+typedef struct model {
+    double slowdown, warm_up, regular_from, regular_until;
+} model;
+
+static double hashlife_seconds(const model *pattern, double started_at, double from, double to) {
+    double free_from = fmax(started_at, pattern->regular_from) + pattern->warm_up;
+    double for_free = fmax(0, fmin(to, pattern->regular_until) - fmax(from, free_from));
+    return (to - from - for_free) * pattern->slowdown * SPARSE_PACE;
+}
+
+typedef struct outcome {
+    double seconds;
+    int switches;
+    lb_plane_engine last_engine;
+} outcome;
+
+static outcome simulate(const model *pattern, double goal) {
+    lb_policy policy = {0};
+    outcome run = {0};
+    double at = 0, started_at = 0, step = 0, spent_on_step = 0;
+    lb_policy_note_pattern(&policy, LEAVES, LEAVES);
+    while (at < goal) {
+        lb_plan plan = lb_policy_plan(&policy, goal - at);
+        if (!policy.started || plan.engine != policy.engine) {
+            lb_policy_note_switch(&policy, plan.engine, SWITCH_SECONDS);
+            run.seconds += SWITCH_SECONDS;
+            run.switches++;
+            started_at = at;
+            step = 64;
+            spent_on_step = 0;
+        }
+        double made = fmin(goal - at, ceil(plan.seconds / SPARSE_PACE));
+        double seconds = made * SPARSE_PACE;
+        if (plan.engine == LB_HASHLIFE) {
+            made = fmin(goal - at, step);
+            double needed = hashlife_seconds(pattern, started_at, at, at + made) - spent_on_step;
+            seconds = fmin(needed, plan.seconds + made * SPARSE_PACE);
+            spent_on_step = seconds < needed ? spent_on_step + seconds : 0;
+            made = seconds < needed ? 0 : made;
+            step += made;
+        }
+        lb_policy_note_slice(&policy, made, seconds);
+        run.seconds += seconds;
+        at += made;
+    }
+    run.last_engine = policy.engine;
+    return run;
+}
+
+static void assert_within(double factor, const model *pattern, double goal) {
+    double better =
+        SWITCH_SECONDS + fmin(goal * SPARSE_PACE, hashlife_seconds(pattern, 0, 0, goal));
+    outcome run = simulate(pattern, goal);
+    if (run.seconds > factor * better || run.switches > 8)
+        fail_test("%g generations at %g times slower: %.2f of the better engine, %d switches", goal,
+                  pattern->slowdown, run.seconds / better, run.switches);
+}
+
+TEST(chaos_stays_within_twice_the_sparse_engine) {
+    static const double slowdowns[] = {0.8, 1.2, 2, 3, 10, 1000};
+    for (size_t i = 0; i < LB_COUNT(slowdowns); i++)
+        for (int goal_log2 = 0; goal_log2 < 40; goal_log2++)
+            assert_within(2, &(model){.slowdown = slowdowns[i]}, ldexp(1, goal_log2));
+}
+
+TEST(long_regular_runs_cost_little_more_than_hashlife) {
+    const model pattern = {.slowdown = 3, .warm_up = 2000, .regular_until = INFINITY};
+    for (int goal_log2 = 14; goal_log2 < 50; goal_log2++)
+        assert_within(1.05, &pattern, ldexp(1, goal_log2));
+}
+
+TEST(a_pattern_that_turns_chaotic_goes_back_to_tiles) {
+    const model pattern = {.slowdown = 50, .warm_up = 100, .regular_until = 5e5};
+    assert_int_equal(simulate(&pattern, 1e6).last_engine, LB_SPARSE);
+    assert_within(2, &pattern, 1e6);
+}
+
+static lb_plane_engine first_choice(double leaves, double distinct_leaves, double generations) {
+    lb_policy policy = {0};
+    lb_policy_note_pattern(&policy, leaves, distinct_leaves);
+    return lb_policy_plan(&policy, generations).engine;
+}
+
+TEST(the_first_choice_follows_length_and_repetition) {
+    assert_int_equal(first_choice(5000, 5000, 100), LB_SPARSE);
+    assert_int_equal(first_choice(5000, 5000, 1e7), LB_HASHLIFE);
+    assert_int_equal(first_choice(1e6, 2000, 1), LB_HASHLIFE);
+    assert_int_equal(first_choice(0, 1, 1), LB_SPARSE);
+}
+
+TEST(a_pattern_that_slows_the_tiles_gets_another_trial) {
+    lb_policy policy = {0};
+    lb_policy_note_pattern(&policy, 10, 10);
+    lb_policy_note_switch(&policy, LB_HASHLIFE, 0);
+    lb_policy_note_slice(&policy, 0, 1);
+    assert_int_equal(lb_policy_plan(&policy, 1e6).engine, LB_SPARSE);
+    lb_policy_note_switch(&policy, LB_SPARSE, 0);
+    for (int i = 0; i < 2; i++) lb_policy_note_slice(&policy, 1000, 1e-3);
+    assert_int_equal(lb_policy_plan(&policy, 1e6).engine, LB_SPARSE);
+    lb_policy_note_slice(&policy, 1000, 1e-2);
+    assert_int_equal(lb_policy_plan(&policy, 1e6).engine, LB_HASHLIFE);
+}
+
+TEST(a_probe_acquits_hashlife_when_the_pattern_has_grown) {
+    lb_policy policy = {0};
+    lb_policy_note_pattern(&policy, 10, 10);
+    lb_policy_note_switch(&policy, LB_HASHLIFE, 0);
+    lb_policy_note_slice(&policy, 1e4, 1);
+    assert_true(lb_policy_wants_probe(&policy, 1e4));
+    lb_policy_note_pattern(&policy, 2000, 2000);
+    assert_true(lb_policy_affords_timing(&policy));
+    lb_policy_note_probe(&policy, 2e-4);
+    assert_false(lb_policy_wants_probe(&policy, 1e4));
+    assert_int_equal(lb_policy_plan(&policy, 1e4).engine, LB_HASHLIFE);
+
+    lb_policy_note_slice(&policy, 1e4, 1);
+    lb_policy_note_pattern(&policy, 1e9, 2000);
+    assert_false(lb_policy_affords_timing(&policy));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(chaos_stays_within_twice_the_sparse_engine),
+        cmocka_unit_test(long_regular_runs_cost_little_more_than_hashlife),
+        cmocka_unit_test(a_pattern_that_turns_chaotic_goes_back_to_tiles),
+        cmocka_unit_test(the_first_choice_follows_length_and_repetition),
+        cmocka_unit_test(a_pattern_that_slows_the_tiles_gets_another_trial),
+        cmocka_unit_test(a_probe_acquits_hashlife_when_the_pattern_has_grown),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
