@@ -8,7 +8,8 @@
 #include "base/arith.h"
 #include "format/limits.h"
 
-enum { LONGEST_RULE = 255, DEADLY_STATE = 6, MAX_WARNING_BYTES = 4096 };
+enum { LONGEST_RULE = 1024, MAX_WARNING_BYTES = 4096 };
+enum { HISTORY_STATES = 7, SUPER_STATES = 26, DEADLY_STATE = 6 };
 
 lb_status lb_reader_unexpected(lb_reader *reader, const char *where) {
     int c = lb_scanner_peek(&reader->text);
@@ -36,40 +37,23 @@ lb_status lb_reader_state_rule(lb_reader *reader, lb_span rule, int64_t column) 
     stated->line = reader->text.line;
     stated->column = column;
     stated->unsettled = true;
-    if (rule.size > LONGEST_RULE) rule.size = LONGEST_RULE; /* no rule is this long */
+    if (rule.size > LONGEST_RULE)
+        return lb_fail_at(reader->error, LB_ERROR_FORMAT, stated->line, column,
+                          "the rule is too long");
     return lb_buffer_set_clean(&stated->text, rule, reader->error);
 }
 
-/* Removes "History" or "Super" from the end of a rule's name, and returns the rule's states. */
-static int strip_family(lb_span *name) {
-    static const struct {
-        const char *ending;
-        int states;
-    } FAMILIES[] = {{"History", 7}, {"Super", 26}};
-    for (size_t i = 0; i < LB_COUNT(FAMILIES); i++) {
-        size_t length = strlen(FAMILIES[i].ending);
-        lb_span ending = *name;
-        if (ending.size <= length) continue;
-        lb_span stem = lb_span_take(&ending, ending.size - length);
-        if (!lb_span_is(ending, FAMILIES[i].ending)) continue;
-        *name = stem;
-        return FAMILIES[i].states;
-    }
-    return 2;
+static bool ends_with(lb_span text, const char *ending) {
+    if (text.size > strlen(ending)) lb_span_take(&text, text.size - strlen(ending));
+    return lb_span_is(text, ending);
 }
 
 static lb_status parse_rule(lb_reader *reader, const char *text, lb_error *error) {
-    lb_pattern *pattern = reader->pattern;
-    lb_span suffix = lb_span_of(text);
-    lb_span name = lb_span_trim(lb_span_take(&suffix, lb_span_count_until(suffix, ":")));
-    reader->states = strip_family(&name);
-    if (reader->states > 2) {
-        char plain[LB_UTF8_GROWTH * LONGEST_RULE + 1];
-        (void)snprintf(plain, sizeof plain, "%.*s%s", (int)name.size, name.start, suffix.start);
-        if (lb_rule_parse(plain, &pattern->rule, &pattern->topology, NULL) == LB_OK) return LB_OK;
-        reader->states = 2;
-    }
-    return lb_rule_parse(text, &pattern->rule, &pattern->topology, error);
+    lb_span name = lb_span_trim((lb_span){text, strcspn(text, ":")});
+    reader->states = ends_with(name, "History") ? HISTORY_STATES
+                     : ends_with(name, "Super") ? SUPER_STATES
+                                                : 2;
+    return lb_rule_parse(text, &reader->pattern->rule, &reader->pattern->topology, error);
 }
 
 /* The fallback replaces only what it names, so a grid that the file names well is kept. */

@@ -7,11 +7,11 @@
 
 typedef struct lb_format {
     const char *name; /* the extension that is written, without its dot; or NULL */
-    bool streams_only;
     /* `body` is the start of what follows the comments. NULL in a format that is only written. */
     bool (*recognises)(const lb_reader *reader, lb_span body);
     lb_status (*read)(lb_reader *reader);
     lb_status (*write)(lb_writer *writer);
+    bool streams_only;
     bool is_snapshot; /* binary: never gzipped, and only for finite grids */
 } lb_format;
 

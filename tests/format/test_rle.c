@@ -6,7 +6,7 @@ TEST(a_glider_in_every_dress) {
         GLIDER_RLE,
         "x = 3, y = 3, rule = B3/S23\r\nbo$2bo$3o!\r\n",
         "#N Glider\rx = 3, y = 3, rule = B3/S23\rbo$2bo$3o!\r",
-        "\xef\xbb\xbf#N Glider\n" GLIDER_RLE,
+        "\ufeff#N Glider\nx = 3, y = 3\nbo$2bo$3o!",
         "\n  #N Glider \n\t x = 3, y = 3, rule = B3/S23 \n  bo$2bo$ \n\n  3o! \n",
         "x=3,y=3,rule=b3s23\nbob$2bo$3o",
         "X = 3, Y = 3, Rule = Life\nbo$2bo$3o! notes, with $ and 3o!",
@@ -17,9 +17,7 @@ TEST(a_glider_in_every_dress) {
         "x = 3, y = 3, rule = B3/S23 bo$2bo$3o!",
         "x = 3, y = 3, rule = B3/S23 bo $2bo $3o!",
         "x = 3, y = 3 bo$2bo$3o!",
-        "x\xc2\xa0=\xc2\xa0"
-        "3,\xc2\xa0y = 3, rule = B3/S23\xc2\xa0\n\xc2\xa0"
-        "bo$2bo$3o\x1a",
+        "x\u00a0=\u00a03,\u00a0y = 3, rule = B3/S23\u00a0\n\u00a0bo$2bo$3o\x1a",
         "x = 0, y = 0\nbo$2bo$3o!",
         "x = 1, y = 1\nbo$2bo$3o!",
         "bo$2bo$3o!",

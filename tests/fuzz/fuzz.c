@@ -6,8 +6,8 @@
 #include "format/save.h"
 
 enum {
-    MEMORY = 16 << 20,
-    LARGEST_SAVED = 1 << 16,
+    MEMORY = 1 << 20,
+    LARGEST_SAVED = 1 << 14,
     EVERY_PART = LB_SUMMARY_POPULATION | LB_SUMMARY_BOUNDS | LB_SUMMARY_DIGEST
 };
 
