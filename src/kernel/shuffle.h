@@ -22,6 +22,9 @@
 #define VEC_ROTATED(word, by) (((word) + (by)) % VEC_WORDS)
 #define VEC_COUNTING(from) ((vec){VEC_INDICES(VEC_WORDS)(VEC_ROTATED, from)})
 
+VEC_INLINE vec vec_previous_words(vec v) { return VEC_SHUFFLE(v, v, VEC_ROTATED, VEC_WORDS - 1); }
+VEC_INLINE vec vec_next_words(vec v) { return VEC_SHUFFLE(v, v, VEC_ROTATED, 1); }
+
 /* `bits` in one word, and zeros in the others. */
 VEC_INLINE vec vec_in_word(size_t word, uint64_t bits) {
     return (vec)(VEC_COUNTING(0) == word) & bits;
@@ -61,13 +64,11 @@ VEC_INLINE lane_ends lane_ends_for(uint64_t closed, uint64_t wall) {
 }
 
 VEC_INLINE vec from_lane_before(vec v, lane_ends ends) {
-    vec words = VEC_SHUFFLE(v, v, VEC_ROTATED, VEC_WORDS - 1);
-    return vec_funnel_up(v, vec_select(ends.before, ends.wall, words));
+    return vec_funnel_up(v, vec_select(ends.before, ends.wall, vec_previous_words(v)));
 }
 
 VEC_INLINE vec from_lane_after(vec v, lane_ends ends) {
-    vec words = VEC_SHUFFLE(v, v, VEC_ROTATED, 1);
-    return vec_funnel_down(v, vec_select(ends.after, ends.wall, words));
+    return vec_funnel_down(v, vec_select(ends.after, ends.wall, vec_next_words(v)));
 }
 
 #endif
