@@ -16,7 +16,7 @@ enum { FUTURES_PER_POLL = 128 };
 #define REPORT_SECONDS 0.001
 
 /* After every so many collections, a job that would need this many more is given up. */
-enum { THRASHING_WINDOW = 256, THRASHING_COLLECTIONS = 1 << 24 };
+enum { THRASHING_WINDOW = 256, THRASHING_COLLECTIONS = 1 << 15 };
 
 /* How full a collection may leave the store. Recomputing costs more than collecting again. */
 #define KEPT_SHARE 0.75
@@ -64,7 +64,7 @@ static bool is_thrashing(walk *w) {
     self->recent_generations = -in_step;
     if (left / THRASHING_COLLECTIONS <= gained / THRASHING_WINDOW) return false;
     w->status = lb_fail(w->error, LB_ERROR_MEMORY,
-                        "out of memory: HashLife has to forget its work too often ever to finish "
+                        "out of memory: HashLife has to forget its work too often to finish "
                         "(the memory limit is %s)",
                         lb_label_bytes((double)self->max_memory).text);
     return true;
