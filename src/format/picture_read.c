@@ -16,7 +16,8 @@ static const uint8_t MARKS[256] = {
  * cells use blanks as well: then these only indent the rows, or space the cells out. */
 typedef struct layout {
     bool has_dead_marks, has_blanks, has_neighbours, has_noughts, has_crosses;
-    bool indents, spaces_out;
+    bool indents, spaces_out, spaces_out_ones;
+    size_t least_indent, most_indent;
 } layout;
 
 typedef struct picture {
@@ -50,7 +51,7 @@ bool lb_picture_uses_hashes(lb_span text) {
     return found;
 }
 
-static void study_row(lb_span row, bool is_indented, layout *found) {
+static void study_row(lb_span row, size_t indent, layout *found) {
     bool has_dead_marks = false, has_gaps = false;
     for (size_t i = 0; i < row.size; i++) {
         int mark = mark_at(row, i);
@@ -59,19 +60,22 @@ static void study_row(lb_span row, bool is_indented, layout *found) {
         found->has_neighbours |= mark != OTHER && mark_at(row, i + 1) != OTHER;
     }
     found->has_dead_marks |= has_dead_marks;
-    found->has_blanks |= has_gaps || is_indented;
+    found->has_blanks |= has_gaps || indent > 0;
     found->has_noughts |= lb_span_has_any(row, "Oo");
     found->has_crosses |= lb_span_has_any(row, "Xx");
-    found->indents |= has_dead_marks && is_indented;
+    found->indents |= has_dead_marks && indent > 0;
     found->spaces_out |= has_dead_marks && has_gaps;
+    found->spaces_out_ones |= has_gaps && *row.start == '1';
+    if (indent < found->least_indent) found->least_indent = indent;
+    if (indent > found->most_indent) found->most_indent = indent;
 }
 
 static layout study(lb_span body, bool uses_hashes) {
-    layout found = {0};
+    layout found = {.least_indent = SIZE_MAX};
     while (body.size > 0) {
         lb_span line = lb_span_take_line(&body), row = lb_span_trim(line);
         if (row.size > 0 && !is_comment(*row.start, uses_hashes))
-            study_row(row, row.start > line.start, &found);
+            study_row(row, (size_t)(row.start - line.start), &found);
     }
     return found;
 }
@@ -83,8 +87,10 @@ static lb_status choose_layout(picture *state) {
     memcpy(state->marks, MARKS, sizeof MARKS);
     if (!state->uses_hashes) state->marks['#'] = OTHER;
     layout found = study(body, state->uses_hashes);
-    state->spaced = found.spaces_out && !found.has_neighbours;
-    state->indented = found.indents || reader->dialect == LB_LIFE_105;
+    bool aligned = found.least_indent == found.most_indent;
+    state->spaced =
+        !found.has_neighbours && (found.spaces_out || (found.spaces_out_ones && aligned));
+    state->indented = found.indents || (aligned && (reader->has_block || reader->has_position));
     if (found.has_noughts && found.has_crosses && !found.has_dead_marks && !found.has_blanks)
         return lb_reader_fail(reader, LB_ERROR_FORMAT,
                               "either O or X could be the dead cells: write those as '.'");

@@ -160,7 +160,8 @@ static lb_status read_tag(rle *state, bool *alive) {
     } else {
         state->has_plain_tags = true;
         *alive = tag >= 'o' && tag <= 'z';
-        if (tag >= 'A' && tag <= 'X')
+        bool starts_word = reader->states == 2 && tag != 'A' && after >= 'a' && after <= 'z';
+        if (tag >= 'A' && tag <= 'X' && !starts_word)
             LB_TRY(lb_reader_state_is_alive(reader, prefix * STATES_PER_PREFIX + tag - 'A' + 1,
                                             alive));
         else if (!*alive && tag != 'b' && tag != '.')

@@ -1,19 +1,14 @@
-/* A stretch of text that is not ours, and small steps for parsing it. ASCII only, so that the
- * caller's locale changes nothing. */
+/* A stretch of text that is not ours, and small steps for parsing it. */
 #ifndef LB_FORMAT_SPAN_H
 #define LB_FORMAT_SPAN_H
 
+#include "base/ascii.h"
 #include "base/big.h"
 
 typedef struct lb_span {
     const char *start;
     size_t size;
 } lb_span;
-
-static inline bool lb_is_digit(int c) { return c >= '0' && c <= '9'; }
-static inline bool lb_is_blank(int c) { return c == ' ' || c == '\t'; }
-static inline int lb_lower(int c) { return c >= 'A' && c <= 'Z' ? c + ('a' - 'A') : c; }
-static inline bool lb_is_letter(int c) { return lb_lower(c) >= 'a' && lb_lower(c) <= 'z'; }
 
 /* The byte at `index`, or EOF past the end. */
 static inline int lb_span_at(lb_span span, size_t index) {

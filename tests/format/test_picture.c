@@ -34,6 +34,14 @@ TEST(a_glider_in_every_dress) {
     for (size_t i = 0; i < LB_COUNT(DRESSES); i++) assert_reads_as(DRESSES[i], 0, 0, GLIDER_ROWS);
 }
 
+TEST(blanks_in_rows_without_dead_marks) {
+    assert_reads_as("X X\nX X\n", 0, 0, "O.O\nO.O\n");
+    assert_reads_as("1 1\n1 1\n", 0, 0, "OO\nOO\n");
+    assert_reads_as("1 1\n 1\n", 0, 0, "O.O\n.O.\n");
+    assert_reads_as("  #Life 1.05\n  #P 4 5\n  **\n  **\n", 4, 5, "OO\nOO\n");
+    assert_reads_as("#Life 1.05\n#P 4 5\n *\n  *\n***\n", 4, 5, GLIDER_ROWS);
+}
+
 TEST(hashes_may_start_a_row) {
     assert_reads_as("###\n#..\n.#.\n", 0, 0, "OOO\nO..\n.O.\n");
     assert_reads_as("!Block\n##\n##\n", 0, 0, "OO\nOO\n");
@@ -108,6 +116,7 @@ TEST(refusals) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_glider_in_every_dress),
+        cmocka_unit_test(blanks_in_rows_without_dead_marks),
         cmocka_unit_test(hashes_may_start_a_row),
         cmocka_unit_test(an_empty_line_is_an_empty_row),
         cmocka_unit_test(the_body_includes_its_dead_cells),

@@ -172,6 +172,7 @@ TEST(refusals) {
         {"#CXRLE Gen=1,000\no!", LB_ERROR_FORMAT, 1, 1, "generation"},
         {"#CXRLE Gen=-1\no!", LB_ERROR_FORMAT, 1, 1, "generation"},
         {"x = 1, y = 1\no$\n#P 5 5\no!", LB_ERROR_FORMAT, 4, 1, "only one block"},
+        {"x = 1, y = 1\no\nThe end", LB_ERROR_FORMAT, 3, 1, "unexpected 'T'"},
         {"#P 1\no!", LB_ERROR_FORMAT, 1, 1, "#P"},
     };
     assert_refusals(CASES, LB_COUNT(CASES));
