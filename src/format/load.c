@@ -96,6 +96,15 @@ static lb_status load_snapshot(load *job, lb_source *source) {
     return status;
 }
 
+/* A message may quote the file, and may have been cut in the middle of a character. */
+static void clean_message(lb_error *error) {
+    char clean[LB_UTF8_GROWTH * sizeof error->message];
+    lb_span text = {clean, lb_utf8_clean(error->message, strlen(error->message), clean)};
+    text = lb_span_take_characters(&text, sizeof error->message - 1);
+    memcpy(error->message, text.start, text.size);
+    error->message[text.size] = '\0';
+}
+
 static lb_status load_source(load *job, lb_source *source, int gzip_layers) {
     LB_TRY(lb_source_start(source, &job->error));
     if (lb_snapshot_recognises(source->magic, source->magic_size))
@@ -121,6 +130,7 @@ static lb_status load_pattern(lb_source source, int descriptor, const lb_pattern
         return LB_OK;
     }
     lb_pattern_destroy(job.pattern);
+    clean_message(&job.error);
     if (error) *error = job.error;
     return status;
 }

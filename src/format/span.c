@@ -74,6 +74,12 @@ lb_span lb_span_take_word(lb_span *span) {
     return lb_span_take(span, span->size - rest.size);
 }
 
+lb_span lb_span_take_characters(lb_span *span, size_t size) {
+    if (size > span->size) size = span->size;
+    while (size > 0 && (lb_span_at(*span, size) & 0xc0) == 0x80) size--;
+    return lb_span_take(span, size);
+}
+
 static size_t sign_length(lb_span span) {
     return lb_span_at(span, 0) == '-' || lb_span_at(span, 0) == '+';
 }

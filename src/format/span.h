@@ -43,6 +43,9 @@ bool lb_span_skip(lb_span *span, const char *prefix);
 lb_span lb_span_take_line(lb_span *span);
 lb_span lb_span_take_word(lb_span *span);
 
+/* Removes as many whole UTF-8 characters as fit in `size` bytes, and returns them. */
+lb_span lb_span_take_characters(lb_span *span, size_t size);
+
 /* Blanks, an optional sign and digits; empty, with nothing removed, if there is no digit. */
 lb_span lb_span_take_integer(lb_span *span);
 

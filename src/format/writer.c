@@ -10,13 +10,6 @@ enum { LONGEST_NOTE = 4000 };
 
 const lb_note_style lb_hash_notes = {"#N ", "#O ", "#C ", "#D ", "#C border="};
 
-/* As much of `text` as one line takes, without splitting a character. */
-static lb_span take_piece(lb_span *text) {
-    size_t size = text->size < LONGEST_NOTE ? text->size : LONGEST_NOTE;
-    while (size > 0 && (lb_span_at(*text, size) & 0xc0) == 0x80) size--;
-    return lb_span_take(text, size);
-}
-
 static void write_line(lb_writer *writer, const char *prefix, lb_span text) {
     lb_span start = text.size ? lb_span_of(prefix) : lb_span_trim(lb_span_of(prefix));
     lb_sink_print(&writer->out, "%.*s%.*s\n", (int)start.size, start.start, (int)text.size,
@@ -30,7 +23,7 @@ static lb_status write_note(lb_writer *writer, const lb_note_style *style, const
     LB_TRY(lb_buffer_set_clean(scratch, text, writer->error));
     lb_span rest = lb_buffer_span(scratch);
     do {
-        lb_span piece = take_piece(&rest);
+        lb_span piece = lb_span_take_characters(&rest, LONGEST_NOTE);
         if (!prefix)
             prefix =
                 lb_notes_border(piece) == LB_BORDER_NONE ? style->comment : style->inert_comment;

@@ -119,6 +119,15 @@ TEST(pipes_carry_text_and_snapshots) {
     lb_pattern_destroy(pattern);
 }
 
+TEST(a_message_quotes_only_clean_text) {
+    lb_pattern *pattern = parse_text("#r B3/S23:T8,8\no!");
+    (void)snprintf(pattern->rule.name, sizeof pattern->rule.name, "B3\n\x1b\xff");
+    lb_buffer saved = save_as(pattern, "lbs");
+    assert_refused(lb_buffer_span(&saved), LB_ERROR_FORMAT, "B3  ÿ");
+    lb_pattern_destroy(pattern);
+    free(saved.bytes);
+}
+
 TEST(the_memory_limit_holds) {
     lb_pattern_options options = {.struct_size = sizeof options, .max_memory = 1 << 20};
     lb_buffer texts[] = {repeat_text("", "o64$", 10000, "!"),
@@ -166,6 +175,7 @@ int main(void) {
         cmocka_unit_test(cut_or_damaged_gzip_is_refused_even_past_the_pattern),
         cmocka_unit_test(a_gzip_bomb_is_refused),
         cmocka_unit_test(pipes_carry_text_and_snapshots),
+        cmocka_unit_test(a_message_quotes_only_clean_text),
         cmocka_unit_test(the_memory_limit_holds),
         cmocka_unit_test(what_is_no_pattern_is_refused),
         cmocka_unit_test(bad_paths_and_arguments),
