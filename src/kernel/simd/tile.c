@@ -1,63 +1,31 @@
 /* A frame is stepped in one of two ways.
  *
- * Whole: it is interleaved, so that lane i of vector j holds row i * FRAME_VECS + j. The rows above
- * and below a vector are then simply the vectors beside it, and lanes move only at the two ends.
- * With AVX-512 a frame is eight registers, which it does not leave between generations.
+ * Whole: interleaved, as kernel/frame.h describes.
  *
  * By rows: it stays in order, and each generation visits only the vectors near a row that the last
  * one changed. That wins where vectors are narrow and the frame nearly empty, or the rule is dear.
  */
 #include "kernel/tile.h"
 
-#include "kernel/adder.h"
+#include "kernel/frame.h"
 #include "kernel/lookup.h"
 #include "kernel/rows.h"
 
 enum {
-    FRAME_VECS = LB_FRAME_SIDE / VEC_WORDS,
     TILE_VECS = LB_TILE_SIDE / VEC_WORDS,
     HALO_VECS = LB_TILE_HALO / VEC_WORDS,
     SQUARES = FRAME_VECS / VEC_WORDS
 };
 
-VEC_INLINE line_sum sum_row(vec row) { return add_line(row << 1, row, row >> 1); }
-
 /* ---- Whole ---- */
-
-/* One generation of a rule that only counts. `circuit` is NULL for B3/S23. */
-VEC_INLINE void count_generation(const lb_circuit *circuit, vec *frame) {
-    line_sum first = sum_row(frame[0]), last = sum_row(frame[FRAME_VECS - 1]);
-    line_sum above = {vec_previous_words(last.ones), vec_previous_words(last.twos)}, upper = first;
-    UNROLL
-    for (size_t i = 0; i < FRAME_VECS; i += 2) {
-        bool at_end = i + 2 == FRAME_VECS;
-        line_sum lower = at_end ? last : sum_row(frame[i + 1]);
-        line_sum below = at_end ? (line_sum){vec_next_words(first.ones), vec_next_words(first.twos)}
-                                : sum_row(frame[i + 2]);
-        if (circuit) {
-            frame[i] = life_like_next(circuit, above, upper, lower, frame[i]);
-            frame[i + 1] = life_like_next(circuit, below, upper, lower, frame[i + 1]);
-        } else {
-            line_pair pair = life_pair(upper, lower);
-            frame[i] = life_finish(pair, above, frame[i]);
-            frame[i + 1] = life_finish(pair, below, frame[i + 1]);
-        }
-        above = lower;
-        upper = below;
-    }
-}
 
 VEC_INLINE void step_whole(const lb_tile_job *job, lb_circuit_kind kind, vec *rows) {
     vec frame[FRAME_VECS];
     UNROLL
     for (size_t i = 0; i < SQUARES; i++)
         rows_transpose(rows + i, SQUARES, frame + i * VEC_WORDS, 1);
-    for (int i = 0; i < job->generations; i++) {
-        if (kind == LB_CIRCUIT_LIFE)
-            count_generation(NULL, frame);
-        else
-            count_generation(&job->rules[i % 2]->circuit, frame);
-    }
+    for (int i = 0; i < job->generations; i++)
+        frame_step_by_counts(kind, &job->rules[i % 2]->circuit, frame);
     UNROLL
     for (size_t i = 0; i < SQUARES; i++)
         rows_transpose(frame + i * VEC_WORDS, 1, rows + i, SQUARES);
@@ -91,16 +59,18 @@ VEC_INLINE void step_by_rows(const lb_tile_job *job, lb_circuit_kind kind, uint6
     vec restless = vec_splat(job->rules[0] == job->rules[1] ? 0 : UINT64_MAX);
     for (int done = 0; done < job->generations; done++) {
         int margin = LB_TILE_HALO + 1 + done - job->generations; /* cannot affect the tile */
-        uint64_t left =
-            (changed << 1 | changed | changed >> 1) & UINT64_MAX << margin & UINT64_MAX >> margin;
+        uint64_t inside = UINT64_MAX << margin & UINT64_MAX >> margin;
+        uint64_t left = (changed << 1 | changed | changed >> 1) & inside;
         for (changed = 0; left;) {
             size_t i = (size_t)__builtin_ctzll(left) / VEC_WORDS;
             left &= ~(((UINT64_C(1) << VEC_WORDS) - 1) << i * VEC_WORDS);
             vec next = next_rows(job->rules[done % 2], kind, from + i);
             if (habitable) next &= vec_load(habitable + i * VEC_WORDS);
-            changed |= rows_occupied((next ^ from[i]) | (next & restless)) << i * VEC_WORDS;
+            changed |= rows_occupied(((next ^ from[i]) | (next & restless)) & inside)
+                       << i * VEC_WORDS;
             to[i] = next;
         }
+        changed &= inside;
         vec *latest = to;
         to = from;
         from = latest;
@@ -127,6 +97,9 @@ VEC_INLINE void gather(const uint64_t *const around[LB_AROUND], vec *rows) {
     for (size_t i = 0; i < TILE_VECS; i++) rows[HALO_VECS + i] = join(around + 3, i * VEC_WORDS);
 }
 
+/* Compilers turn a comparison into a branch here, and it is unpredictable. */
+VEC_INLINE unsigned is_nonzero(uint64_t word) { return (unsigned)((word | -word) >> 63); }
+
 /* Three bits of a reach, for the cells of these rows. The halos are bytes 1 and 6 of each. */
 VEC_INLINE unsigned reach_across(vec rows) {
 #if VEC_WORDS == 8
@@ -139,7 +112,7 @@ VEC_INLINE unsigned reach_across(vec rows) {
     for (size_t i = 0; i < VEC_WORDS; i++) any |= rows[i];
     uint64_t left = any << LB_TILE_SIDE, right = any >> LB_TILE_SIDE;
 #endif
-    return (unsigned)((left != 0) + 2 * (any != 0) + 4 * (right != 0));
+    return is_nonzero(left) | is_nonzero(any) << 1 | is_nonzero(right) << 2;
 }
 
 VEC_INLINE unsigned reach_of(const vec cells[TILE_VECS]) {
