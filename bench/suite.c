@@ -47,6 +47,7 @@ int main(int argc, char **argv) {
     suite_add_context("compiler_flags", machine.compiler_flags);
     suite_add_context("commit", machine.commit);
 
+    add_kernel_benchmarks();
     add_baseline_benchmarks();
     add_grid_benchmarks(machine.cores);
     add_memory_benchmark();

@@ -30,6 +30,7 @@ __attribute__((format(printf, 4, 5))) void add_benchmark(suite_timing timing, be
 lb_status create_soup(int64_t side, const char *border, const char *backend, lb_universe **soup,
                       lb_error *error);
 
+void add_kernel_benchmarks(void);
 void add_baseline_benchmarks(void);
 void add_grid_benchmarks(int32_t cores);
 void add_memory_benchmark(void);

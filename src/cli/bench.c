@@ -7,6 +7,7 @@
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/interrupt.h"
+#include "cli/processes.h"
 #include "cli/progress.h"
 #include "cli/source.h"
 #include "measure/export.h"
@@ -110,7 +111,8 @@ static int run_bench(const settings *asked) {
         if (asked->threads[i] > most_threads) most_threads = asked->threads[i];
     }
     note_oversubscription(most_threads);
-    bench_plan plan = {.driver = &LOCAL_DRIVER,
+    bench_plan plan = {.driver = &PROGRAM_DRIVER,
+                       .processes = process_count(),
                        .options = universe_options(asked),
                        .density = asked->density,
                        .seed = asked->seed,

@@ -19,7 +19,8 @@ typedef struct bench_timing {
 typedef struct bench_plan bench_plan;
 
 /* Every soup is made by `create` and moved by `advance`, and every choice that depends on time
- * follows from the timings of `advance`. Processes whose drivers agree therefore stay in step. */
+ * follows from the timings of `advance`. A driver can thus spread a universe over processes, or
+ * give a test a clock of its own. */
 typedef struct bench_driver {
     lb_status (*create)(const bench_plan *plan, const lb_universe_options *options,
                         lb_universe **universe, lb_error *error);

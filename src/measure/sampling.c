@@ -8,18 +8,21 @@
 /* Keeps rates finite where the clock is coarser than a sample. */
 static const double SHORTEST_TIME = 1e-9;
 
-/* Lengthens the advance until it can predict a sample. */
+/* Lengthens the advance until it can predict a sample. While a longer advance takes hardly longer,
+ * the time is a fixed cost such as waking threads, and predicts nothing. */
 static lb_status warm_up(bench_stage stage, lb_universe *soup, double sample_seconds,
                          bench_row *row, double *per_generation, lb_error *error) {
-    const double slow_start = 0.1; /* the first advance also starts the threads */
+    const double longest_fixed_cost = 0.1, steep_gain = 2.5;
     *per_generation = INFINITY;
     for (uint64_t step = 1;; step = 3 * row->warm_up) {
         bench_timing timing;
         LB_TRY(stage_advance(stage, soup, step, &timing, error));
         row->warm_up += step;
-        *per_generation = fmin(*per_generation, fmax(timing.seconds, SHORTEST_TIME) / (double)step);
+        double latest = fmax(timing.seconds, SHORTEST_TIME) / (double)step;
         double enough = step >= FAIR_GENERATIONS ? 0.2 * sample_seconds : sample_seconds;
-        if (*per_generation * (double)step >= enough + (step == 1 ? slow_start : 0)) return LB_OK;
+        if (*per_generation > steep_gain * latest) enough += longest_fixed_cost;
+        *per_generation = fmin(*per_generation, latest);
+        if (*per_generation * (double)step >= enough) return LB_OK;
     }
 }
 
