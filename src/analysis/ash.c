@@ -5,7 +5,7 @@
 #include "analysis/apgcode.h"
 #include "analysis/separate.h"
 
-enum { FIRST_REACH = 4, REACH_FACTOR = 4, SIFTING_REACH = 16 };
+enum { FIRST_REACH = 4, REACH_FACTOR = 2, SIFTING_REACH = 16 };
 
 void lb_ash_release(lb_ash *ash) {
     for (size_t i = 0; i < ash->count; i++) lb_part_release(&ash->items[i]);

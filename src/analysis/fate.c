@@ -9,6 +9,7 @@
 
 enum {
     FIRST_SPAN = 64,
+    SHORT_SPAN = 128,
     FIRST_GROWTH_CHECK = 200,
     LONGEST_GRID_OBJECT = 1 << 12 /* period */
 };
@@ -116,21 +117,31 @@ static lb_status try_settling(const inquiry *asked, const lb_shape *shape, int64
                                                           : LB_OK;
 }
 
+/* Long searches are costly, so each is made only where it is likely to pay: for growth while the
+ * population sets records, and for long cycles while it does not. The last checkpoint is thorough.
+ */
 static lb_status follow_on_plane(const inquiry *asked, lb_run *run) {
     lb_lab *lab = asked->lab;
     lb_analysis_info *info = &asked->fate->info;
     LB_SCOPED_SHAPE shape = {0};
-    int64_t next_growth_check = FIRST_GROWTH_CHECK;
+    int64_t next_growth_check = FIRST_GROWTH_CHECK, record = 0, records_in_a_row = 0;
     for (;;) {
         LB_TRY(note_generation(run, info));
         if (info->population > lab->max_population) return LB_OK;
         int64_t now = run->generation, stride = lb_max(FIRST_SPAN, now / 2);
         bool last = now == lab->budget;
+        records_in_a_row = info->population > record ? records_in_a_row + 1 : 0;
+        record = lb_max(record, info->population);
+        bool rising = records_in_a_row > (last ? 3 : 0);
+        int64_t span = rising ? lb_min(stride, SHORT_SPAN) : last ? now : stride;
+
         LB_TRY(lb_run_cells(run, &shape));
-        LB_TRY(try_settling(asked, &shape, last ? now : lb_min(stride, lab->budget)));
+        LB_TRY(try_settling(asked, &shape, lb_min(span, lab->budget)));
         if (info->kind != LB_KIND_UNSETTLED) return LB_OK;
-        if (asked->questions & LB_ASK_GROWTH && (last || now >= next_growth_check))
+        if (asked->questions & LB_ASK_GROWTH && (last || (rising && now >= next_growth_check))) {
+            next_growth_check = 2 * now;
             LB_TRY(lb_find_growth(lab, &shape, now, info, &next_growth_check));
+        }
         if (last || info->kind != LB_KIND_UNSETTLED) return LB_OK;
         LB_TRY(lb_run_advance(run, lb_min(stride, lab->budget - now)));
     }

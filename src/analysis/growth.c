@@ -3,7 +3,7 @@
 #include "analysis/ash.h"
 
 enum {
-    SERIES_WORK = 1 << 28, /* cells times generations */
+    SERIES_WORK = 1 << 30, /* cells times generations */
     SHORTEST_SERIES = 1 << 12,
     LONGEST_SERIES = 1 << 20,
     LONGEST_DEBRIS_PERIOD = 64
@@ -30,7 +30,7 @@ static bool vanishes(const int64_t *series, int64_t length, int64_t lag, int ord
 
 static trend fit_trend(const int64_t *series, int64_t length) {
     for (int order = 1; order <= 2; order++) {
-        for (int64_t lag = 1; (order + 3) * lag <= length; lag++) {
+        for (int64_t lag = 1; (order + 2) * lag <= length; lag++) {
             if (!vanishes(series, length, lag, order + 1)) continue;
             if (difference(series, lag, order) <= 0) return (trend){0};
             trend fit = {.period = lag,
@@ -133,11 +133,15 @@ static lb_status find_source_cycle(lb_lab *lab, const lb_shape *shape, int64_t l
     LB_TRY(lb_run_shape(&run, lab, lb_sparse_create, shape));
     for (int64_t period = 1; period <= 8 * lag; period++) {
         if (24 * lag % period || period % lab->law.phase_count) continue;
-        if (lb_common_period(period, debris) % lag) continue;
         LB_TRY(lb_run_advance(&run, period - run.generation));
         LB_TRY(lb_run_cells(&run, &later));
         lb_cycle trial = {period, {0, 0}};
         if (!sources_recur(&ash, &later, &trial)) continue;
+        /* A stage that is idle now may be slower than the rest. The population would show it, and
+         * so would its output. */
+        if (lb_common_period(period, debris) % lag &&
+            !lb_shape_includes(&later, shape, trial.offset))
+            continue;
         *cycle = trial;
         break;
     }
@@ -153,7 +157,7 @@ lb_status lb_find_growth(lb_lab *lab, const lb_shape *shape, int64_t span, lb_an
     bool holds = false;
     LB_TRY(test_trend(lab, shape, fit, lb_max(lab->budget - info->generation, 2 * span), &held,
                       &holds));
-    *lasts_until = info->generation + held;
+    *lasts_until = lb_max(*lasts_until, info->generation + held);
     if (!holds) return LB_OK;
 
     lb_cycle cycle = {fit.period, {0, 0}};
