@@ -11,9 +11,17 @@
 #define HALF_LANES_PICK(a, b, index, first) \
     (HALF_LANE(a, b, index(first, 0)) | HALF_LANE(a, b, index(first, 1)) << 32)
 
+#define BOTH_HALVES(lane) ((uint64_t)(lane) << 32 | (lane))
+#define HALF_LANES_LEFT(a, bits) ((a) << (bits)&BOTH_HALVES(UINT32_MAX << (bits)))
+#define HALF_LANES_RIGHT(a, bits) ((a) >> (bits)&BOTH_HALVES(UINT32_MAX >> (bits)))
+
 #else
 
 typedef uint32_t half_lanes __attribute__((vector_size(sizeof(vec))));
+
+/* Shifts that stay within each lane. */
+#define HALF_LANES_LEFT(a, bits) ((vec)((half_lanes)(a) << (bits)))
+#define HALF_LANES_RIGHT(a, bits) ((vec)((half_lanes)(a) >> (bits)))
 
 #define HALF_LANES_4(index, first, i) \
     index(first, i), index(first, (i) + 1), index(first, (i) + 2), index(first, (i) + 3)

@@ -79,9 +79,11 @@ static inline lb_status look_up(lb_catalogue *catalogue, const lb_patch *cells,
     lb_species *slot = slot_for(catalogue, cells, outline);
     *species = slot;
     if (same_patches(&slot->cells, cells) && same_patches(&slot->outline, outline)) return LB_OK;
-    lb_species studied = {.cells = *cells, .outline = *outline};
-    LB_TRY(study(catalogue, &studied));
-    *slot = studied;
+    *species = &catalogue->latest;
+    catalogue->latest = (lb_species){.cells = *cells, .outline = *outline};
+    LB_TRY(study(catalogue, &catalogue->latest));
+    /* Passing sparks are many and cheap, and must not push objects out. */
+    if (catalogue->latest.count > 0 || slot->count == 0) *slot = catalogue->latest;
     return LB_OK;
 }
 

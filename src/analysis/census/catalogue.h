@@ -24,7 +24,7 @@ typedef struct lb_catalogue {
     lb_lab *lab;
     lb_hall *hall;
     lb_tally *tally;
-    lb_species slots[LB_CATALOGUE_SIZE];
+    lb_species latest, slots[LB_CATALOGUE_SIZE];
 } lb_catalogue;
 
 /* Whether the cells, left alone, are a few spaceships that fly together. The answer lasts until the

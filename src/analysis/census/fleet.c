@@ -1,5 +1,7 @@
 #include "analysis/census/fleet.h"
 
+#include <string.h>
+
 #include "analysis/census/island.h"
 
 /* A cell further than this from a ship cannot influence it within a step. */
@@ -93,13 +95,17 @@ static void keep_berths_clear(lb_fleet *fleet) {
 lb_status lb_fleet_keep_watch(lb_fleet *fleet) {
     const lb_arena *arena = fleet->arena;
     if (arena->overflowed) return LB_OK;
+    size_t count = fleet->count;
     for (size_t i = arena->used_before, end = arena->used_count; i < end; i++) {
         lb_point corner = lb_tile_corner(arena->used_tiles[i]), seed;
         lb_rect tile = {corner.x, corner.y, LB_CENSUS_TILE, LB_CENSUS_TILE};
         if (lb_arena_find(arena, inflate(tile, LB_CENSUS_STEP), &seed))
             LB_TRY(try_lifting(fleet, seed));
-        fleet->watched = fleet->count;
     }
+    if (fleet->count != count ||
+        memcmp(&fleet->escaped_from, &arena->used_bounds, sizeof(lb_rect)) != 0)
+        fleet->watched = fleet->count;
+    fleet->escaped_from = arena->used_bounds;
     keep_berths_clear(fleet);
     return LB_OK;
 }

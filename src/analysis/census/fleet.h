@@ -19,7 +19,8 @@ typedef struct lb_fleet {
     lb_arena *arena;
     int64_t generation;
     size_t count;
-    size_t watched; /* the first of them; the rest never come near a tile that has been used */
+    size_t watched;       /* the first of them; the rest never come near `escaped_from` */
+    lb_rect escaped_from; /* the bounds of the used tiles */
     lb_ship ships[LB_MOST_SHIPS];
 } lb_fleet;
 

@@ -18,11 +18,9 @@ typedef struct window {
 static const uint64_t CELLS = (uint64_t)LB_CENSUS_CELLS << 32 | LB_CENSUS_CELLS;
 
 VEC_INLINE vec load_rows(const uint32_t *rows) {
-    const uint64_t right_margin = UINT64_C(0xf0000000f0000000);
-    vec left = vec_load(rows - LB_CENSUS_STRIP_ROWS) >> LB_CENSUS_TILE;
-    vec right = vec_load(rows + LB_CENSUS_STRIP_ROWS) << LB_CENSUS_TILE;
-    return vec_select(vec_splat(CELLS), vec_load(rows),
-                      vec_select(vec_splat(right_margin), right, left));
+    vec left = HALF_LANES_RIGHT(vec_load(rows - LB_CENSUS_STRIP_ROWS), LB_CENSUS_TILE);
+    vec right = HALF_LANES_LEFT(vec_load(rows + LB_CENSUS_STRIP_ROWS), LB_CENSUS_TILE);
+    return vec_xor3(left, vec_load(rows), right);
 }
 
 VEC_INLINE window load_window(const uint32_t *tile) {
@@ -154,32 +152,29 @@ VEC_INLINE void wake_around(const uint16_t *tiles, const uint64_t *changes, size
 /* One tile is one long chain of dependent operations; several side by side fill the pipelines. */
 enum { MOST_ABREAST = 4 };
 
-VEC_INLINE void step_abreast(lb_census_batch batch, size_t first, int abreast, lb_circuit_kind kind,
-                             uint64_t *changes) {
-    window before[MOST_ABREAST], cells[MOST_ABREAST];
-    const uint16_t *tiles = batch.tiles + first;
-    UNROLLED for (int i = 0; i < abreast; i++) cells[i] = before[i] =
-        load_window(batch.from + lb_census_word(tiles[i]));
-    UNROLLED for (int generation = 0; generation < LB_CENSUS_STEP; generation++) {
-        UNROLLED for (int i = 0; i < abreast; i++) cells[i] =
-            next_window(&cells[i], &batch.circuits[generation % 2], kind);
-    }
-    UNROLLED for (int i = 0; i < abreast; i++) {
-        changes[first + (size_t)i] = compare(&before[i], &cells[i]);
-        store_tile(batch.to + lb_census_word(tiles[i]), &cells[i]);
+/* A gap at the end of the batch is filled with a repeat, and `changes` has room for that. */
+VEC_INLINE void step_all(lb_census_batch batch, size_t abreast, lb_circuit_kind kind,
+                         uint64_t *changes) {
+    for (size_t first = 0; first < batch.count; first += abreast) {
+        window before[MOST_ABREAST], cells[MOST_ABREAST];
+        size_t words[MOST_ABREAST];
+        UNROLLED for (size_t i = 0; i < abreast; i++) {
+            words[i] = lb_census_word(batch.tiles[first + i < batch.count ? first + i : first]);
+            cells[i] = before[i] = load_window(batch.from + words[i]);
+        }
+        UNROLLED for (int generation = 0; generation < LB_CENSUS_STEP; generation++) {
+            UNROLLED for (size_t i = 0; i < abreast; i++) cells[i] =
+                next_window(&cells[i], &batch.circuits[generation % 2], kind);
+        }
+        UNROLLED for (size_t i = 0; i < abreast; i++) {
+            changes[first + i] = compare(&before[i], &cells[i]);
+            store_tile(batch.to + words[i], &cells[i]);
+        }
     }
 }
 
 static lb_circuit_kind kind_of(const lb_circuit circuits[2]) {
     return circuits[0].kind > circuits[1].kind ? circuits[0].kind : circuits[1].kind;
-}
-
-VEC_INLINE void step_all(lb_census_batch batch, int abreast, lb_circuit_kind kind,
-                         uint64_t *changes) {
-    const size_t whole = batch.count - batch.count % (size_t)abreast;
-    for (size_t i = 0; i < whole; i += (size_t)abreast)
-        step_abreast(batch, i, abreast, kind, changes);
-    for (size_t i = whole; i < batch.count; i++) step_abreast(batch, i, 1, kind, changes);
 }
 
 static void step(const lb_census_batch *batch, lb_tile_set *awake) {
