@@ -6,9 +6,8 @@
 #ifndef LB_KERNEL_TILE_H
 #define LB_KERNEL_TILE_H
 
-#include "kernel/circuit.h"
 #include "kernel/isa.h"
-#include "kernel/lookup_table.h"
+#include "kernel/row_rule.h"
 
 enum { LB_TILE_SIDE = 48, LB_TILE_HALO = 8, LB_FRAME_SIDE = 64 };
 
@@ -18,16 +17,10 @@ enum { LB_TILE_SIDE = 48, LB_TILE_HALO = 8, LB_FRAME_SIDE = 64 };
  * each: those whose frames hold some given cells of the middle one. */
 enum { LB_AROUND = 9, LB_AROUND_SELF = 4 };
 
-/* A rule without B0. */
-typedef struct lb_tile_rule {
-    lb_circuit circuit;
-    lb_lookup_table table;
-} lb_tile_rule;
-
 typedef struct lb_tile_job {
-    const lb_tile_rule *rules[2]; /* for the generations in turn; the same one twice is faster */
-    lb_circuit_kind kind;         /* that covers both */
-    int generations;              /* 1 to LB_TILE_HALO */
+    const lb_row_rule *rules[2]; /* for the generations in turn; the same one twice is faster */
+    lb_circuit_kind kind;        /* that covers both */
+    int generations;             /* 1 to LB_TILE_HALO */
 } lb_tile_job;
 
 /* Overwrites `rows` with the future of the middle tile. Returns the reach of the cells in which

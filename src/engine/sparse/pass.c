@@ -114,9 +114,10 @@ static bool note_changes(lb_sparse *sparse, size_t first, size_t count, const ui
 }
 
 bool lb_sparse_step(lb_sparse *sparse, size_t first, size_t count) {
-    lb_tile_job job = {{&sparse->rules[sparse->parity % sparse->rule_count],
-                        &sparse->rules[!sparse->parity % sparse->rule_count]},
-                       sparse->kind,
+    const lb_plane_rule *rule = &sparse->rule;
+    lb_tile_job job = {{&rule->phases[rule->alternates && sparse->parity],
+                        &rule->phases[rule->alternates && !sparse->parity]},
+                       rule->kind,
                        sparse->stride};
     uint16_t reaches[TEAM_BATCH];
     bool woke_all = true;

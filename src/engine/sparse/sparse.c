@@ -54,15 +54,7 @@ static void configure(lb_sparse *sparse, const lb_engine_config *config) {
     sparse->max_memory = config->max_memory;
     sparse->parity = config->odd_generation;
     sparse->requested_threads = config->threads;
-
-    lb_rule phases[2];
-    sparse->rule_count = lb_rule_plane_phases(&config->rule, phases);
-    for (int i = 0; i < sparse->rule_count; i++) {
-        lb_tile_rule *rule = &sparse->rules[i];
-        lb_circuit_init(&rule->circuit, &phases[i]);
-        rule->table = lb_lookup_table_of(&phases[i]);
-        if (rule->circuit.kind > sparse->kind) sparse->kind = rule->circuit.kind;
-    }
+    lb_plane_rule_init(&sparse->rule, &config->rule);
 
     lb_rect grid = lb_topology_grid(&config->topology);
     sparse->band = (lb_band){.size = grid.width + grid.height,

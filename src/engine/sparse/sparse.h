@@ -25,9 +25,7 @@ typedef struct lb_band {
 typedef struct lb_sparse {
     lb_engine engine;
     const lb_tile_kernels *kernels;
-    lb_tile_rule rules[2]; /* from an even generation, and if B0 makes it differ, from an odd one */
-    int rule_count;
-    lb_circuit_kind kind;
+    lb_plane_rule rule;
     lb_band band;
     lb_big origin_x, origin_y;
     uint64_t max_memory;

@@ -40,7 +40,7 @@ VEC_INLINE uint64_t occupied_rows(const vec *rows) {
     return occupied;
 }
 
-VEC_INLINE vec next_rows(const lb_tile_rule *rule, lb_circuit_kind kind, const vec *at) {
+VEC_INLINE vec next_rows(const lb_row_rule *rule, lb_circuit_kind kind, const vec *at) {
     vec above = rows_above(at[-1], *at), below = rows_below(*at, at[1]);
     if (kind == LB_CIRCUIT_TABLE) return lookup_next(&rule->table, above, *at, below);
     line_sum upper = sum_row(above), middle = sum_row(*at), lower = sum_row(below);
