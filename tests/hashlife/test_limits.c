@@ -53,21 +53,21 @@ TEST(collections_keep_a_run_under_its_limit) {
     assert_reached(engine, "B3/S23", ACORN, done);
 }
 
-TEST(a_pattern_that_outgrows_the_limit_stops_at_a_whole_generation) {
-    lb_engine *engine = limited_engine("B2/S", ACORN, 300 * KIB);
+static void check_runs_out(const char *rule, const char *picture, const char *message) {
+    lb_engine *engine = limited_engine(rule, picture, 256 * KIB);
     lb_big done;
-    assert_fails(advance_watched(engine, number("1e6"), false, &done, &error), LB_ERROR_MEMORY,
-                 "300 KiB");
+    assert_fails(advance_watched(engine, number("2^100"), false, &done, &error), LB_ERROR_MEMORY,
+                 message);
     assert_true(lb_big_sign(done) > 0);
-    assert_reached(engine, "B2/S", ACORN, done);
+    assert_reached(engine, rule, picture, done);
+}
+
+TEST(a_pattern_that_outgrows_the_limit_stops_at_a_whole_generation) {
+    check_runs_out("B2/S", ACORN, "cannot hold this pattern (the memory limit is 256 KiB)");
 }
 
 TEST(a_run_that_could_only_thrash_is_given_up) {
-    lb_engine *engine = limited_engine("B3/S23", GOSPER_GUN, 256 * KIB);
-    lb_big done;
-    assert_fails(advance_watched(engine, number("2^100"), false, &done, &error), LB_ERROR_MEMORY,
-                 "too often");
-    assert_reached(engine, "B3/S23", GOSPER_GUN, done);
+    check_runs_out("B3/S23", GOSPER_GUN, "too often");
 }
 
 TEST(cells_that_do_not_fit_are_refused) {

@@ -31,6 +31,7 @@ typedef struct walk {
     lb_step *step;
     int still_level;      /* up to here, the step's length leaves the near future no generation */
     int last_named_level; /* up to here, they fit 63 bits */
+    double length;        /* its generations, roughly */
     double fraction;      /* of the step that is done */
     lb_status status;
     lb_error *error;
@@ -46,9 +47,8 @@ static bool is_cancelled(walk *w) {
     double now = lb_seconds();
     if (now < step->last_report + REPORT_SECONDS) return false;
     step->last_report = now;
-    double length = lb_big_to_double(step->generations);
-    double total = step->generations_before + length + step->generations_after;
-    double done = step->generations_before + w->fraction * length;
+    double total = step->generations_before + w->length + step->generations_after;
+    double done = step->generations_before + w->fraction * w->length;
     step->fraction = fmin(1, fmax(step->fraction, done / total));
     if (!lb_progress_cancels(step->progress, step->fraction)) return false;
     w->status = lb_fail(w->error, LB_CANCELLED, "cancelled");
@@ -58,9 +58,9 @@ static bool is_cancelled(walk *w) {
 static bool is_thrashing(walk *w) {
     lb_hashlife *self = w->self;
     if (++self->collections % THRASHING_WINDOW) return false;
-    double length = lb_big_to_double(w->step->generations), in_step = w->fraction * length;
+    double in_step = w->fraction * w->length;
     double gained = self->recent_generations + in_step;
-    double left = length - in_step + w->step->generations_after;
+    double left = w->length - in_step + w->step->generations_after;
     self->recent_generations = -in_step;
     if (left / THRASHING_COLLECTIONS <= gained / THRASHING_WINDOW) return false;
     w->status = lb_fail(w->error, LB_ERROR_MEMORY,
@@ -230,6 +230,7 @@ lb_status lb_hashlife_step(lb_hashlife *self, lb_step *step, lb_error *error) {
               .step = step,
               .still_level = trailing_zeros(&step->generations) + 2,
               .last_named_level = length_bits < 64 ? LB_MAX_LEVEL : 63 + 2,
+              .length = lb_big_to_double(step->generations),
               .error = error};
     if (!know_futures(&w, root, 1, region->level, LB_NEAR, (share){0, 1})) {
         abandon_queues(self);
@@ -244,6 +245,6 @@ lb_status lb_hashlife_step(lb_hashlife *self, lb_step *step, lb_error *error) {
     self->region = *region;
     if (self->base_case.alternates && lb_big_bit(&step->generations, 0))
         self->parity ^= LB_QUAD_ODD;
-    self->recent_generations += lb_big_to_double(step->generations);
+    self->recent_generations += w.length;
     return LB_OK;
 }

@@ -19,7 +19,7 @@ static void add_limbs(uint64_t *sum, size_t sum_limbs, const uint64_t *addend, s
     }
 }
 
-/* Adds the children of `squares`, whose side is 2^child_level, to `children`. */
+/* Adds the children of `squares` to `children`. `offsets` are the weights of their corners. */
 static bool count_children(const lb_store *store, const lb_quad_map *squares,
                            const uint64_t offsets[4], lb_quad_map *children) {
     for (size_t entry = 0; entry < squares->count; entry++) {
@@ -65,7 +65,7 @@ static uint64_t total_digest(const lb_store *store, const lb_quad_map *leaves) {
 static bool count_cells(const lb_hashlife *self, unsigned parts, lb_summary *summary) {
     const lb_region *region = &self->region;
     bool digest = parts & LB_SUMMARY_DIGEST;
-    uint64_t east[LB_MAX_LEVEL], south[LB_MAX_LEVEL]; /* the weights of 2^level cells along */
+    uint64_t east[LB_MAX_LEVEL] = {0}, south[LB_MAX_LEVEL] = {0}; /* weights of 2^level cells */
     east[0] = digest ? lb_digest_weight(1, 0) : 0;
     south[0] = digest ? lb_digest_weight(0, 1) : 0;
     for (int level = 1; level < region->level; level++) {

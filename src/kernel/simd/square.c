@@ -22,22 +22,28 @@ VEC_INLINE vec unzip(vec a, vec b, int part) {
     return part ? HALF_LANES_UNZIP(a, b, 1) : HALF_LANES_UNZIP(a, b, 0);
 }
 
-/* A perfect shuffle of a column of half rows rotates the bits of their numbers by one place, so
- * one for each bit of a lane's number takes them from reading order to ours. */
-VEC_INLINE void load_column(const lb_quarter *top, const lb_quarter *bottom, vec column[COLUMN]) {
-#pragma GCC unroll 16
-    for (int i = 0; i < COLUMN / 2; i++) {
-        column[i] = vec_load(top->rows + i * HALF_LANES);
-        column[COLUMN / 2 + i] = vec_load(bottom->rows + i * HALF_LANES);
-    }
+/* A perfect shuffle of a column of half rows rotates the bits of their numbers by one place, so one
+ * for each bit of a lane's number takes them from reading order to ours. */
+VEC_INLINE void reorder(vec column[COLUMN], bool backwards) {
 #pragma GCC unroll 3
     for (int lanes = 1; lanes < VEC_WORDS; lanes *= 2) {
         vec before[COLUMN];
         memcpy(before, column, sizeof before);
 #pragma GCC unroll 16
         for (int i = 0; i < COLUMN; i++)
-            column[i] = zip(before[i / 2], before[COLUMN / 2 + i / 2], i % 2);
+            column[i] = backwards ? unzip(before[2 * i % COLUMN], before[2 * i % COLUMN + 1],
+                                          2 * i / COLUMN)
+                                  : zip(before[i / 2], before[COLUMN / 2 + i / 2], i % 2);
     }
+}
+
+VEC_INLINE void load_column(const lb_quarter *top, const lb_quarter *bottom, vec column[COLUMN]) {
+#pragma GCC unroll 16
+    for (int i = 0; i < COLUMN / 2; i++) {
+        column[i] = vec_load(top->rows + i * HALF_LANES);
+        column[COLUMN / 2 + i] = vec_load(bottom->rows + i * HALF_LANES);
+    }
+    reorder(column, false);
 }
 
 VEC_INLINE void load_square(const lb_quarter *const quarters[4], vec rows[VECTORS]) {
@@ -53,14 +59,7 @@ VEC_INLINE void store_middle(const vec rows[VECTORS], lb_quarter *middle) {
 #pragma GCC unroll 16
     for (int i = 0; i < COLUMN; i++)
         column[i] = unzip(rows[2 * i + SWAPPED] >> MARGIN, rows[2 * i + !SWAPPED] >> MARGIN, 0);
-#pragma GCC unroll 3
-    for (int lanes = 1; lanes < VEC_WORDS; lanes *= 2) {
-        vec before[COLUMN];
-        memcpy(before, column, sizeof before);
-#pragma GCC unroll 16
-        for (int i = 0; i < COLUMN; i++)
-            column[i] = unzip(before[2 * i % COLUMN], before[2 * i % COLUMN + 1], 2 * i / COLUMN);
-    }
+    reorder(column, true);
 #pragma GCC unroll 16
     for (int i = 0; i < COLUMN / 2; i++)
         vec_store(middle->rows + i * HALF_LANES, column[COLUMN / 4 + i]);
