@@ -38,7 +38,7 @@ struct simulation {
     glimpse draft;
     bool cells_changed;
     lb_big owed; /* what is left of the current frame's stride */
-    double frame_started, advance_started, glimpsed_at, patience;
+    double frame_started, glimpsed_at, glimpse_seconds, patience, advance_deadline;
 };
 
 static void lock(simulation *sim) { pthread_mutex_lock(&sim->lock); }
@@ -103,6 +103,7 @@ static void take_glimpse(simulation *sim) {
     lb_error error;
     lb_status status =
         glimpse_take(&sim->draft, sim->shown->universe, &wanted.area, wanted.wants_extent, &error);
+    sim->glimpse_seconds = lb_seconds() - sim->glimpsed_at;
     lock(sim);
     if (status != LB_OK) {
         announce_failure(sim, &error);
@@ -119,11 +120,13 @@ static int cancel_advance(void *context, double fraction) {
     lock(sim);
     bool needed = sim->stopping || sim->order_count > 0 || sim->pace_changed;
     unlock(sim);
-    return needed || lb_seconds() > sim->advance_started + sim->patience;
+    return needed || lb_seconds() > sim->advance_deadline;
 }
 
 static void advance(simulation *sim) {
-    double now = sim->advance_started = lb_seconds(), delay = 1e-3 * sim->wanted.delay_ms;
+    double now = lb_seconds(), delay = 1e-3 * sim->wanted.delay_ms;
+    /* However slow a glimpse is, the engine gets half of the time. */
+    sim->advance_deadline = now + fmax(sim->patience, sim->glimpse_seconds);
     if (lb_big_sign(sim->owed) == 0) {
         sim->owed = sim->wanted.stride;
         /* Keep to the beat despite late wake-ups, but never hurry to catch up. */
@@ -137,7 +140,7 @@ static void advance(simulation *sim) {
         world_advance(sim->shown, sim->owed, (lb_progress){cancel_advance, sim}, &done, &error);
     sim->owed = lb_big_sub(sim->owed, done);
     /* HashLife has nothing to show for half a jump, so it gets longer until it lands. */
-    if (lb_big_sign(done) == 0 && lb_seconds() > now + sim->patience) sim->patience *= 2;
+    if (lb_big_sign(done) == 0 && lb_seconds() > sim->advance_deadline) sim->patience *= 2;
     sim->cells_changed |= lb_big_sign(done) != 0;
     lock(sim);
     if (status == LB_OK) return;

@@ -19,7 +19,7 @@ static lb_status advance_within_limit(world *shown, lb_big generations, lb_progr
                                                 progress.report, progress.context, error);
     int bits = lb_big_bit_length(generations);
     if (status != LB_ERROR_LIMIT || bits <= 1) return status;
-    shown->max_slice = lb_big_power_of_two(bits / 2 - 1);
+    shown->max_slice = lb_big_shift_right(generations, (int)lb_min(bits - 1, 4));
     return LB_CANCELLED;
 }
 

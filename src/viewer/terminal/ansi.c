@@ -57,26 +57,30 @@ static size_t encode_utf8(uint32_t code, char *bytes) {
     return length;
 }
 
-lb_status ansi_encode(ansi_screen *screen, const mosaic *picture, lb_error *error) {
-    int count = picture->columns * picture->rows, cursor = -1;
-    if (!screen->shown) {
-        screen->shown = calloc((size_t)count, sizeof *screen->shown);
-        screen->bytes = malloc(((size_t)count + 1) * MAX_TILE_BYTES);
-    }
-    if (!screen->shown || !screen->bytes) return lb_fail_memory(error);
+static void encode_row(ansi_screen *screen, int row, const mosaic_tile *tiles, size_t count) {
     colour ink = UNKNOWN_COLOUR, paper = UNKNOWN_COLOUR;
-    screen->length = 0;
-    for (int i = 0; i < count; i++) {
-        const mosaic_tile *tile = &picture->tiles[i];
-        if (memcmp(tile, &screen->shown[i], sizeof *tile) == 0) continue;
-        if (i != cursor || i % picture->columns == 0)
-            append(screen, "\033[%d;%dH", i / picture->columns + 1, i % picture->columns + 1);
+    append(screen, "\033[%d;1H", row + 1);
+    for (const mosaic_tile *tile = tiles; tile < tiles + count; tile++) {
         if (tile->glyph != ' ') set_colour(screen, 38, tile->ink, &ink);
         set_colour(screen, 48, tile->paper, &paper);
         screen->length += encode_utf8(tile->glyph, screen->bytes + screen->length);
-        screen->shown[i] = *tile;
-        cursor = i + 1;
     }
+}
+
+/* Whole rows, because in many fonts a block overhangs its neighbour and would leave a sliver. */
+lb_status ansi_encode(ansi_screen *screen, const mosaic *picture, lb_error *error) {
+    size_t columns = (size_t)picture->columns, count = columns * (size_t)picture->rows;
+    if (!screen->shown) {
+        screen->shown = calloc(count, sizeof *screen->shown);
+        screen->bytes = malloc((count + 1) * MAX_TILE_BYTES);
+    }
+    if (!screen->shown || !screen->bytes) return lb_fail_memory(error);
+    screen->length = 0;
+    for (size_t first = 0; first < count; first += columns)
+        if (memcmp(picture->tiles + first, screen->shown + first, columns * sizeof(mosaic_tile)) !=
+            0)
+            encode_row(screen, (int)(first / columns), picture->tiles + first, columns);
+    memcpy(screen->shown, picture->tiles, count * sizeof(mosaic_tile));
     return LB_OK;
 }
 

@@ -1,4 +1,4 @@
-/* A mosaic as the bytes that put it on a terminal. Only what changed since the last one is sent. */
+/* A mosaic as the bytes that put it on a terminal. Only rows that have changed are sent. */
 #ifndef VIEWER_TERMINAL_ANSI_H
 #define VIEWER_TERMINAL_ANSI_H
 

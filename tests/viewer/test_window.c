@@ -1,0 +1,247 @@
+/* The window on SDL's dummy driver: events go in through SDL's queue, and pixels are read back. */
+#include "support/shell.h"
+
+#ifdef HAVE_SDL2
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "cli/view_host.h"
+#include "render/palette.h"
+#include "support/universe.h"
+#include "viewer/window.h"
+#include "viewer/window/sdl.h"
+
+static view_host host;
+static viewer view;
+static window *win;
+
+static bool never(void) { return false; }
+
+/* Paused, at 10 pixels a cell. With a grid of 100 by 70, cell (0, 0) is at pixel (500, 350). */
+static void open_window(const char *pattern, settings asked) {
+    static const char *operands[1];
+    operands[0] = pattern;
+    asked.operands = operands;
+    asked.operand_count = pattern != NULL;
+    view = (viewer){.options = {.title = "Test",
+                                .every = lb_big_from(1),
+                                .delay_ms = 16,
+                                .paused = true,
+                                .interrupted = never}};
+    assert_int_equal(view_host_open(&host, &asked, &view.shown), 0);
+    assert_ok(window_open(&view, 1000, 700, &win, &error));
+}
+
+#define ON_GRID(...) ((settings){.sizes = {{100, 70}}, .size_count = 1, __VA_ARGS__})
+
+static int close_window(void **state) {
+    (void)state;
+    window_close(win);
+    win = NULL;
+    lb_universe_destroy(view.shown.universe);
+    view_host_close(&host);
+    return 0;
+}
+
+static void turn(double deadline, const char *awaited) {
+    if (lb_seconds() > deadline) fail_test("never saw %s", awaited);
+    assert_ok(window_turn(win, &error));
+}
+
+#define await(condition)                     \
+    do {                                     \
+        double deadline = lb_seconds() + 60; \
+        do turn(deadline, #condition);       \
+        while (!(condition));                \
+    } while (0)
+
+static SDL_Window *the_window(void) {
+    for (Uint32 id = 1; id < 100; id++)
+        if (SDL_GetWindowFromID(id)) return SDL_GetWindowFromID(id);
+    fail_test("there is no window");
+}
+
+static colour pixel(int x, int y) {
+    const SDL_Surface *surface = SDL_GetWindowSurface(the_window());
+    return ((const uint32_t *)surface->pixels)[y * surface->pitch / 4 + x] & 0xffffff;
+}
+
+static int count_pixels(lb_rect area, colour wanted) {
+    int count = 0;
+    for (int i = 0; i < area.width * area.height; i++)
+        count += pixel((int)(area.x + i % area.width), (int)(area.y + i / area.width)) == wanted;
+    return count;
+}
+
+static void push(SDL_Event event) { assert_int_equal(SDL_PushEvent(&event), 1); }
+static void key(SDL_Keycode code) { push((SDL_Event){.key = {SDL_KEYDOWN, .keysym.sym = code}}); }
+
+static void type(const char *keys) {
+    for (; *keys; keys++) key(*keys);
+}
+
+static void move_to(int x, int y) {
+    push((SDL_Event){.motion = {SDL_MOUSEMOTION, .x = x, .y = y}});
+}
+
+static void drag(Uint8 held, int x, int y, int to_x, int to_y) {
+    push((SDL_Event){.button = {SDL_MOUSEBUTTONDOWN, .button = held, .x = x, .y = y}});
+    move_to(to_x, to_y);
+    push((SDL_Event){.button = {SDL_MOUSEBUTTONUP, .button = held, .x = to_x, .y = to_y}});
+}
+
+static int64_t generation(void) { return lb_big_clamp(view.seen.counts.generation, 0, INT64_MAX); }
+static int64_t population(void) { return lb_big_clamp(view.seen.counts.population, 0, INT64_MAX); }
+
+static bool shows_soup(uint64_t seed, uint64_t generations) {
+    lb_universe *soup = soup_universe(seed, WITH(.width = 100, .height = 70));
+    uint8_t cells[67 * 100]; /* the rest lie under the status line */
+    advance_by(soup, generations);
+    assert_ok(lb_universe_read(soup, (lb_rect){-50, -35, 100, 67}, cells, 100, &error));
+    lb_universe_destroy(soup);
+    for (int i = 3 * 100; i < 67 * 100; i++) /* and these under a notice */
+        if (pixel(i % 100 * 10 + 4, i / 100 * 10 + 4) != (cells[i] ? COLOUR_LIVE : COLOUR_DEAD))
+            return false;
+    return true;
+}
+
+TEST(keys_step_reset_and_make_new_soups) {
+    open_window(NULL, ON_GRID(.density = 0.5, .seed = 7));
+    assert_string_equal(SDL_GetWindowTitle(the_window()), "Test - lifebench");
+    await(shows_soup(7, 0));
+    type("nnn");
+    await(shows_soup(7, 3));
+    type("r");
+    await(shows_soup(7, 0));
+    type("gnrn");
+    await(shows_soup(8, 1));
+    type(" ");
+    await(generation() > 5);
+    type(" rn");
+    await(shows_soup(8, 1) && view.paused);
+    type("q");
+    await(view.done);
+}
+
+TEST(the_mouse_draws_and_erases_and_a_key_saves) {
+    open_window("glider", ON_GRID(.outputs = {"drawn.rle"}, .output_count = 1));
+    type("c");
+    drag(SDL_BUTTON_LEFT, 505, 355, 555, 355);
+    drag(SDL_BUTTON_RIGHT, 515, 305, 515, 395);
+    drag(SDL_BUTTON_LEFT, 555, 355, 545, 355);  /* from a live cell, so it erases */
+    drag(SDL_BUTTON_LEFT, 995, 355, 1200, 355); /* off the edge of the grid */
+    await(population() == 4 && pixel(995, 355) == COLOUR_LIVE);
+    type("sq");
+    await(view.done);
+    viewer_stop(&view);
+    assert_file_holds("drawn.rle",
+                      "#CXRLE Pos=0,0\nx = 50, y = 1, rule = B3/S23:T100,70\nob2o45bo!\n");
+}
+
+TEST(a_save_with_no_name_overwrites_nothing_and_a_failed_one_says_why) {
+    put_text("lifebench-1.rle", "kept");
+    open_window("glider", (settings){0});
+    type("s");
+    await(strcmp(view.said.text, "Saved lifebench-2.rle") == 0);
+    assert_file_holds("lifebench-1.rle", "kept");
+    host.asked.outputs[host.asked.output_count++] = "gone/a.rle";
+    type("s");
+    await(strstr(view.said.text, "gone/a.rle: cannot write"));
+    assert_false(view.done);
+}
+
+TEST(the_camera_zooms_at_the_pointer_pans_and_fits) {
+    open_window(NULL, ON_GRID(.density = 0));
+    drag(SDL_BUTTON_LEFT, 105, 205, 105, 205);
+    const lb_rect around = {50, 150, 110, 110};
+    await(count_pixels(around, COLOUR_LIVE) == 9 * 9);
+    for (int i = 0; i < 3; i++) push((SDL_Event){.wheel = {SDL_MOUSEWHEEL, .y = 1}});
+    await(count_pixels(around, COLOUR_LIVE) == 23 * 23 && pixel(105, 205) == COLOUR_LIVE);
+    drag(SDL_BUTTON_MIDDLE, 300, 300, 700, 400);
+    await(pixel(505, 305) == COLOUR_LIVE && pixel(5, 305) == COLOUR_BEYOND_GRID);
+    key(SDLK_RIGHT);
+    await(pixel(505 - 88, 305) == COLOUR_LIVE);
+    type("f");
+    await(count_pixels(around, COLOUR_LIVE) == 9 * 9);
+    SDL_SetWindowSize(the_window(), 1200, 800);
+    await(view.eye.width == 1200 && pixel(205, 255) == COLOUR_LIVE);
+}
+
+TEST(the_status_and_the_keys_are_drawn) {
+    const lb_rect status = {0, 675, 1000, 25}, middle = {200, 100, 600, 200};
+    open_window(NULL, ON_GRID(.density = 0));
+    await(count_pixels(status, COLOUR_TEXT) > 50 && count_pixels(middle, COLOUR_TEXT) == 0);
+    key(SDLK_F1);
+    await(count_pixels(middle, COLOUR_TEXT) > 1000);
+    key(SDLK_ESCAPE);
+    type("t");
+    await(count_pixels(middle, COLOUR_TEXT) == 0 && count_pixels(status, COLOUR_TEXT) == 0);
+    assert_false(view.done);
+    type("th");
+    for (int side = 1; side < 600; side = 2 * side + 3) {
+        SDL_SetWindowSize(the_window(), side, side);
+        await(view.eye.width == side);
+    }
+    push((SDL_Event){.type = SDL_QUIT});
+    await(view.done);
+}
+
+TEST(following_keeps_up_with_any_speed) {
+    open_window("glider", (settings){0});
+    type("a");
+    for (int i = 0; i < 80; i++) type("+");
+    type(" ");
+    await(lb_big_bit_length(view.seen.counts.generation) > 80);
+    type(" ");
+    await(count_pixels((lb_rect){300, 150, 400, 400}, COLOUR_LIVE) > 0);
+    type("g");
+    await(population() > 30000 && view.eye.scale == 2);
+}
+
+TEST(a_stride_that_could_never_finish_still_shows_frames) {
+    open_window(NULL, (settings){.sizes = {{512, 512}}, .size_count = 1, .density = 0.5});
+    for (int i = 0; i < 90; i++) type("+");
+    type(" ");
+    await(view.frames >= 2);
+    type(" r");
+    await(generation() == 0);
+}
+
+TEST(running_out_of_memory_pauses_and_loses_nothing) {
+    open_window(
+        NULL,
+        (settings){.density = 0.5, .rule = "B2/S", .engine = "sparse", .max_memory = 1 << 20});
+    type("++++++++++ ");
+    await(view.paused && strstr(view.said.text, "memory"));
+    await(population() > 30000 && generation() > 0);
+    type("rn");
+    await(generation() == 1);
+}
+
+int main(void) {
+    setenv("SDL_VIDEODRIVER", "dummy", 1);
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_teardown(keys_step_reset_and_make_new_soups, close_window),
+        cmocka_unit_test_teardown(the_mouse_draws_and_erases_and_a_key_saves, close_window),
+        cmocka_unit_test_teardown(a_save_with_no_name_overwrites_nothing_and_a_failed_one_says_why,
+                                  close_window),
+        cmocka_unit_test_teardown(the_camera_zooms_at_the_pointer_pans_and_fits, close_window),
+        cmocka_unit_test_teardown(the_status_and_the_keys_are_drawn, close_window),
+        cmocka_unit_test_teardown(following_keeps_up_with_any_speed, close_window),
+        cmocka_unit_test_teardown(a_stride_that_could_never_finish_still_shows_frames,
+                                  close_window),
+        cmocka_unit_test_teardown(running_out_of_memory_pauses_and_loses_nothing, close_window),
+    };
+    return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
+}
+
+#else
+
+TEST(the_window_needs_sdl2) { skip(); }
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(the_window_needs_sdl2)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
+
+#endif
