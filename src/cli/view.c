@@ -105,7 +105,7 @@ static int run_view(const settings *asked) {
                           ? conclude(&host, &view, lb_seconds() - started)
                           : report(NULL, &error);
     }
-    lb_universe_destroy(view.shown.universe);
+    world_release(&view.shown);
     view_host_close(&host);
     return exit_status;
 }

@@ -32,10 +32,14 @@ static void slow_down(viewer *view) {
     say_pace(view);
 }
 
-/* A stroke ends when the camera moves, or its next piece could be any length. */
+/* When the camera or the universe changes, the stroke's next piece could be any length. */
+static void end_stroke(viewer *view) {
+    if (view->pointer == POINTER_DRAWING) view->pointer = POINTER_IDLE;
+}
+
 static camera *take_camera(viewer *view) {
     view->following = view->fit_pending = false;
-    if (view->pointer == POINTER_DRAWING) view->pointer = POINTER_IDLE;
+    end_stroke(view);
     view->needs_drawing = true;
     return &view->eye;
 }
@@ -65,6 +69,7 @@ static void toggle_following(viewer *view) {
 }
 
 static void give(viewer *view, order_kind kind) {
+    end_stroke(view);
     view->paused |= kind == ORDER_STEP || kind == ORDER_CLEAR;
     if (kind == ORDER_SAVE) viewer_say(view, "Saving...");
     viewer_order(view, (order){.kind = kind});

@@ -41,9 +41,17 @@ void viewer_order(viewer *view, order given) {
     if (!simulation_order(view->sim, given)) viewer_say(view, "Still busy: try again");
 }
 
+/* Clear of the status line, unless that would halve the picture. */
+static void frame_above(viewer *view, const lb_big_rect *region, int max_scale, int covered_rows) {
+    camera clear = view->eye;
+    clear.height -= covered_rows;
+    camera_magnify_for(&clear, region, max_scale);
+    camera_magnify_for(&view->eye, region, clear.scale);
+    camera_centre(&view->eye, region, covered_rows);
+}
+
 static void frame_region(viewer *view, const lb_big_rect *region, int max_scale) {
-    camera_magnify_for(&view->eye, region, max_scale);
-    camera_centre(&view->eye, region, view->status_hidden ? 0 : view->screen.covered_rows);
+    frame_above(view, region, max_scale, view->status_hidden ? 0 : view->screen.covered_rows);
 }
 
 void viewer_fit(viewer *view) {
@@ -71,7 +79,8 @@ lb_status viewer_aim(viewer *view, const viewer_screen *screen, lb_error *error)
     camera_resize(&view->eye, screen->width, screen->height);
     bool needs_room_to_grow = !view->options.focus && !is_finite_grid(view->eye.grid);
     if (view->options.scale == 0) {
-        frame_region(view, &region, needs_room_to_grow ? screen->plane_scale : MAX_FITTED_SCALE);
+        frame_above(view, &region, needs_room_to_grow ? screen->plane_scale : MAX_FITTED_SCALE,
+                    screen->may_cover_cells ? 0 : screen->covered_rows);
     } else {
         view->eye.scale = view->options.scale;
         camera_centre(&view->eye, &region, screen->covered_rows);

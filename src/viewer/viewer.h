@@ -21,9 +21,10 @@ typedef struct viewer_options {
 
 /* A front end's picture. */
 typedef struct viewer_screen {
-    int width, height; /* in pixels */
-    int covered_rows;  /* at the bottom, by the status line */
-    int plane_scale;   /* the most that a pattern on the plane is magnified at first */
+    int width, height;    /* in pixels */
+    int covered_rows;     /* at the bottom, by the status line */
+    bool may_cover_cells; /* at first, because the user chose the size to suit the grid */
+    int plane_scale;      /* the most that a pattern on the plane is magnified at first */
     waker alarm;
 } viewer_screen;
 

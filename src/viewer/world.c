@@ -39,18 +39,6 @@ lb_status world_advance(world *shown, lb_big generations, lb_progress progress, 
     return status;
 }
 
-/* The old universe goes only once the new one exists, so a failure loses nothing. */
-static lb_status restart(world *shown, order_kind kind, notice *said, lb_error *error) {
-    lb_universe *fresh;
-    LB_TRY(shown->host.restart(shown->host.context, kind, &fresh, said, error));
-    lb_universe_destroy(shown->universe);
-    *shown = (world){.universe = fresh,
-                     .host = shown->host,
-                     .has_goal = shown->has_goal,
-                     .run_length = shown->run_length};
-    return LB_OK;
-}
-
 static bool lies_along(int64_t at, int64_t start, int64_t length) {
     return length == 0 || (at >= start && at < start + length);
 }
@@ -79,15 +67,59 @@ static lb_status start_stroke(world *shown, const order *at, lb_error *error) {
     return draw_line(shown, at, error);
 }
 
+static lb_status use_pen(world *shown, const order *at, lb_error *error) {
+    return (at->kind == ORDER_PEN_MOVE ? draw_line : start_stroke)(shown, at, error);
+}
+
+static lb_status add_to_sketch(sketch *drawn, const order *at, lb_error *error) {
+    if (drawn->count == drawn->capacity) {
+        size_t capacity = 2 * drawn->capacity + 64;
+        order *orders = realloc(drawn->orders, capacity * sizeof *orders);
+        if (!orders) return lb_fail_memory(error);
+        drawn->orders = orders;
+        drawn->capacity = capacity;
+    }
+    drawn->orders[drawn->count++] = *at;
+    return LB_OK;
+}
+
+static lb_status draw(world *shown, const order *at, lb_error *error) {
+    if (lb_big_sign(shown->elapsed) == 0) LB_TRY(add_to_sketch(&shown->drawn, at, error));
+    return use_pen(shown, at, error);
+}
+
+/* The old universe goes only once the new one exists, so a failure loses nothing. */
+static lb_status restart(world *shown, order_kind kind, notice *said, lb_error *error) {
+    sketch drawn = shown->drawn;
+    if (kind != ORDER_RESET) drawn.count = 0;
+    drawn.on_blank = kind == ORDER_CLEAR || (drawn.on_blank && drawn.count > 0);
+    lb_universe *fresh;
+    LB_TRY(shown->host.restart(shown->host.context, drawn.on_blank ? ORDER_CLEAR : kind, &fresh,
+                               said, error));
+    lb_universe_destroy(shown->universe);
+    *shown = (world){.universe = fresh,
+                     .host = shown->host,
+                     .has_goal = shown->has_goal,
+                     .run_length = shown->run_length,
+                     .drawn = drawn};
+    for (size_t i = 0; i < drawn.count; i++) LB_TRY(use_pen(shown, &drawn.orders[i], error));
+    return LB_OK;
+}
+
 lb_status world_obey(world *shown, const order *given, lb_progress progress, notice *said,
                      lb_error *error) {
     lb_big done;
     switch (given->kind) {
     case ORDER_STEP: return world_advance(shown, lb_big_from(1), progress, &done, error);
     case ORDER_SAVE: return shown->host.save(shown->host.context, shown->universe, said, error);
-    case ORDER_PEN_DOWN:
-    case ORDER_ERASER_DOWN: return start_stroke(shown, given, error);
-    case ORDER_PEN_MOVE: return draw_line(shown, given, error);
-    default: return restart(shown, given->kind, said, error);
+    case ORDER_RESET:
+    case ORDER_NEW_SOUP:
+    case ORDER_CLEAR: return restart(shown, given->kind, said, error);
+    default: return draw(shown, given, error);
     }
+}
+
+void world_release(world *shown) {
+    lb_universe_destroy(shown->universe);
+    free(shown->drawn.orders);
 }

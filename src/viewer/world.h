@@ -35,7 +35,14 @@ typedef struct world_host {
     void *context;
 } world_host;
 
-/* Whoever fills the first four fields also destroys the universe that it ends up with. */
+/* What was drawn before the first generation ran, for a reset to draw again. */
+typedef struct sketch {
+    order *orders;
+    size_t count, capacity;
+    bool on_blank; /* after ORDER_CLEAR */
+} sketch;
+
+/* Fill the first four fields and zero the rest. It owns the universe. */
 typedef struct world {
     lb_universe *universe;
     world_host host;
@@ -47,7 +54,10 @@ typedef struct world {
     lb_error failure; /* of the last advance since that start; its status is LB_OK if none */
     order pen;
     bool pen_draws;
+    sketch drawn;
 } world;
+
+void world_release(world *shown);
 
 /* Advances by up to `generations`, never past the goal, and sets `done` whatever the status. */
 lb_status world_advance(world *shown, lb_big generations, lb_progress progress, lb_big *done,

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "cli/processes.h"
 #include "cli/view_host.h"
 #include "render/palette.h"
 #include "support/universe.h"
@@ -14,6 +15,13 @@
 static view_host host;
 static viewer view;
 static window *win;
+
+/* Each program that links the commands says how its universes are made. */
+lb_status create_universe(const origin *from, const lb_universe_options *options,
+                          lb_universe **universe, lb_error *error) {
+    if (from->pattern) return lb_universe_create(from->pattern, options, universe, error);
+    return lb_universe_create_soup(from->density, from->seed, options, universe, error);
+}
 
 static bool never(void) { return false; }
 
@@ -38,7 +46,7 @@ static int close_window(void **state) {
     (void)state;
     window_close(win);
     win = NULL;
-    lb_universe_destroy(view.shown.universe);
+    world_release(&view.shown);
     view_host_close(&host);
     return 0;
 }
@@ -138,6 +146,24 @@ TEST(the_mouse_draws_and_erases_and_a_key_saves) {
                       "#CXRLE Pos=0,0\nx = 50, y = 1, rule = B3/S23:T100,70\nob2o45bo!\n");
 }
 
+TEST(a_reset_keeps_what_was_drawn_before_the_run) {
+    open_window("glider", ON_GRID(.density = 0));
+    drag(SDL_BUTTON_LEFT, 105, 105, 125, 105);
+    type("n");
+    drag(SDL_BUTTON_LEFT, 205, 205, 205, 205);
+    await(generation() == 1 && population() == 9);
+    type("rnr");
+    await(generation() == 0 && population() == 8 && pixel(105, 105) == COLOUR_LIVE);
+    type("c");
+    drag(SDL_BUTTON_LEFT, 105, 105, 115, 105);
+    type("n");
+    await(generation() == 1 && population() == 0);
+    type("r");
+    await(generation() == 0 && population() == 2);
+    type("cr");
+    await(population() == 5);
+}
+
 TEST(a_save_with_no_name_overwrites_nothing_and_a_failed_one_says_why) {
     put_text("lifebench-1.rle", "kept");
     open_window("glider", (settings){0});
@@ -161,7 +187,9 @@ TEST(the_camera_zooms_at_the_pointer_pans_and_fits) {
     await(pixel(505, 305) == COLOUR_LIVE && pixel(5, 305) == COLOUR_BEYOND_GRID);
     key(SDLK_RIGHT);
     await(pixel(505 - 88, 305) == COLOUR_LIVE);
-    type("f");
+    type("f"); /* nine pixels a cell clear the status line */
+    await(pixel(50, 22) == COLOUR_DEAD && pixel(49, 21) == COLOUR_BEYOND_GRID);
+    type("tf");
     await(count_pixels(around, COLOUR_LIVE) == 9 * 9);
     SDL_SetWindowSize(the_window(), 1200, 800);
     await(view.eye.width == 1200 && pixel(205, 255) == COLOUR_LIVE);
@@ -225,6 +253,7 @@ int main(void) {
         cmocka_unit_test_teardown(the_mouse_draws_and_erases_and_a_key_saves, close_window),
         cmocka_unit_test_teardown(a_save_with_no_name_overwrites_nothing_and_a_failed_one_says_why,
                                   close_window),
+        cmocka_unit_test_teardown(a_reset_keeps_what_was_drawn_before_the_run, close_window),
         cmocka_unit_test_teardown(the_camera_zooms_at_the_pointer_pans_and_fits, close_window),
         cmocka_unit_test_teardown(the_status_and_the_keys_are_drawn, close_window),
         cmocka_unit_test_teardown(following_keeps_up_with_any_speed, close_window),

@@ -7,17 +7,17 @@
 #include <SDL.h>
 #include <lifebench/lifebench.h>
 
-#define SDL_FUNCTIONS(X)                                                     \
-    X(ConvertPixels)                                                         \
-    X(CreateWindow)                                                          \
-    X(DestroyWindow)                                                         \
-    X(GetCurrentVideoDriver)                                                 \
-    X(GetDisplayUsableBounds)                                                \
-    X(GetError)                                                              \
-    X(GetModState)                                                           \
-    X(GetWindowSize)                                                         \
-    X(GetWindowSurface) X(Init) X(PollEvent) X(PushEvent) X(Quit) X(SetHint) \
-        X(UpdateWindowSurface) X(WaitEventTimeout)
+#define SDL_FUNCTIONS(X)      \
+    X(ConvertPixels)          \
+    X(CreateWindow)           \
+    X(DestroyWindow)          \
+    X(GetCurrentVideoDriver)  \
+    X(GetDisplayUsableBounds) \
+    X(GetError)               \
+    X(GetModState)            \
+    X(GetWindowSize)          \
+    X(GetWindowSurface)       \
+    X(Init) X(PollEvent) X(PushEvent) X(Quit) X(SetHint) X(UpdateWindowSurface) X(WaitEventTimeout)
 
 typedef struct sdl_library {
 #define DECLARE(name) __typeof__(SDL_##name) *(name);

@@ -66,14 +66,17 @@ static void wake(void *context) {
 }
 
 static lb_status show(window *win, int width, int height, lb_error *error) {
-    if (width == 0) LB_TRY(choose_size(win, &width, &height, error));
+    bool size_is_given = width > 0;
+    if (!size_is_given) LB_TRY(choose_size(win, &width, &height, error));
     win->handle =
         win->sdl.CreateWindow(title_for(win->view->options.title).text, SDL_WINDOWPOS_CENTERED,
                               SDL_WINDOWPOS_CENTERED, width, height, SDL_WINDOW_RESIZABLE);
     if (!win->handle || !win->sdl.GetWindowSurface(win->handle))
         return fail_sdl(win, LB_ERROR_UNSUPPORTED, error);
-    viewer_screen screen = {
-        .covered_rows = STATUS_HEIGHT, .plane_scale = PLANE_SCALE, .alarm = {wake, win}};
+    viewer_screen screen = {.covered_rows = STATUS_HEIGHT,
+                            .may_cover_cells = size_is_given,
+                            .plane_scale = PLANE_SCALE,
+                            .alarm = {wake, win}};
     win->sdl.GetWindowSize(win->handle, &screen.width, &screen.height);
     return viewer_start(win->view, &screen, error);
 }
