@@ -105,12 +105,13 @@ static lb_status make_passes(run *job, lb_error *error) {
         if (job->cancelled) return lb_fail(error, LB_CANCELLED, "cancelled");
         int64_t left = job->goal - job->done;
         if (stride < MAX_STRIDE && !is_worth_keeping(sparse, stride, left)) stride = MAX_STRIDE;
-        if (sparse->stride != lb_min(stride, left)) {
+        int length = left < stride ? (int)left : stride;
+        if (sparse->stride != length) {
             sparse->stride = 0;
             if (!stir_everything(sparse)) return lb_sparse_fail_memory(sparse, error);
-            sparse->stride = (int)lb_min(stride, left);
+            sparse->stride = length;
         }
-        int64_t period = 2 * sparse->stride;
+        int64_t period = 2 * (int64_t)length;
         if (sparse->map.queued == 0 && left >= period)
             job->done += left - left % period;
         else

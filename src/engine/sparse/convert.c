@@ -109,8 +109,8 @@ static lb_status export_tiles(const lb_sparse *sparse, lb_builder *builder, lb_c
 lb_status lb_sparse_cells(lb_engine *engine, lb_cells *cells, lb_error *error) {
     const lb_sparse *sparse = (lb_sparse *)engine;
     lb_builder *builder;
-    LB_TRY(lb_builder_create(sparse->max_memory - sparse->map.used * LB_BYTES_PER_TILE, &builder,
-                             error));
+    LB_TRY(lb_builder_create(sparse->max_memory - sparse->map.capacity * LB_BYTES_PER_TILE,
+                             &builder, error));
     lb_status status = export_tiles(sparse, builder, cells, error);
     lb_builder_destroy(builder);
     return status;

@@ -133,15 +133,21 @@ VEC_INLINE int crowded_rows(lb_circuit_kind kind) {
     return VEC_WORDS == 8 ? 32 : 40;
 }
 
+VEC_INLINE void step_either_way(const lb_tile_job *job, lb_circuit_kind kind,
+                                const uint64_t *habitable, vec *rows) {
+    uint64_t occupied = occupied_rows(rows);
+    if (kind == LB_CIRCUIT_TABLE || habitable ||
+        __builtin_popcountll(occupied) < crowded_rows(kind))
+        step_by_rows(job, kind, occupied, habitable, rows);
+    else
+        step_whole(job, kind, rows);
+}
+
 VEC_INLINE unsigned step_tile(const lb_tile_job *job, lb_circuit_kind kind,
                               const uint64_t *const around[LB_AROUND], uint64_t *out) {
     vec rows[FRAME_VECS], changes[TILE_VECS];
     gather(around, rows);
-    uint64_t occupied = occupied_rows(rows);
-    if (kind == LB_CIRCUIT_TABLE || __builtin_popcountll(occupied) < crowded_rows(kind))
-        step_by_rows(job, kind, occupied, NULL, rows);
-    else
-        step_whole(job, kind, rows);
+    step_either_way(job, kind, NULL, rows);
     UNROLL
     for (size_t i = 0; i < TILE_VECS; i++) {
         vec next = rows[HALO_VECS + i] & LB_TILE_COLUMNS;
@@ -170,10 +176,12 @@ static void step_frame(const lb_tile_job *job, const uint64_t *habitable,
                        uint64_t frame[LB_FRAME_SIDE]) {
     vec rows[FRAME_VECS];
     memcpy(rows, frame, sizeof rows);
-    if (job->kind == LB_CIRCUIT_TABLE)
-        step_by_rows(job, LB_CIRCUIT_TABLE, occupied_rows(rows), habitable, rows);
+    if (job->kind == LB_CIRCUIT_LIFE)
+        step_either_way(job, LB_CIRCUIT_LIFE, habitable, rows);
+    else if (job->kind == LB_CIRCUIT_LIFE_LIKE)
+        step_either_way(job, LB_CIRCUIT_LIFE_LIKE, habitable, rows);
     else
-        step_by_rows(job, LB_CIRCUIT_LIFE_LIKE, occupied_rows(rows), habitable, rows);
+        step_either_way(job, LB_CIRCUIT_TABLE, habitable, rows);
     memcpy(frame, rows, sizeof rows);
 }
 
