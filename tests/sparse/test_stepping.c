@@ -109,6 +109,39 @@ TEST(strips_and_tubes_of_awkward_sizes) {
     }
 }
 
+TEST(light_crosses_a_narrow_last_tile_in_one_pass) {
+    for (int i = 0; i < 4 * LB_TILE_HALO; i++) {
+        int size = 3 * LB_TILE_SIDE + i / 4, start = i % 2 ? 3 * LB_TILE_SIDE - 1 : 0;
+        char rule[32];
+        (void)snprintf(rule, sizeof rule, i % 4 < 2 ? "B1/S:T%d,0" : "B1/S:T0,%d", size);
+        lb_engine_config config = config_for(rule);
+        int64_t at = start - size / 2;
+        lb_cells cell = soup_in((lb_rect){at, at, 1, 1}, 1, 0);
+        assert_matches_reference(lb_sparse_create, &config, &cell, 8);
+        lb_cells_release(&cell);
+    }
+}
+
+/* It dies in the first pass, which changes nothing, but it lingers in the other phase. */
+TEST(a_lone_cell_written_among_sleeping_tiles_stays_dead) {
+    lb_engine_config config = config_for("B3/S23");
+    lb_engine *engine = create_engine(lb_sparse_create, &config, &(lb_cells){0});
+    const uint64_t cell = 1;
+    advance_engine(engine, 32);
+    assert_ok(engine->ops->write(engine, (lb_rect){20, 20, 1, 1}, &cell, 1, &error));
+    assert_int_equal(population_of(engine), 1);
+    advance_engine(engine, 32);
+    assert_int_equal(population_of(engine), 0);
+    lb_engine_destroy(engine);
+}
+
+TEST(sweeps_spare_the_empty_tiles_ahead_of_a_front) {
+    lb_engine_config config = config_for("B2/S");
+    lb_cells cells = soup_in((lb_rect){0, 0, 9, 9}, 0.4, 7);
+    assert_matches_reference(lb_sparse_create, &config, &cells, 320);
+    lb_cells_release(&cells);
+}
+
 TEST(threads_give_the_same_cells) {
     static const char *const rules[] = {"B3/S23", "B013/S23:T0,1700"};
     lb_cells cells = soup_in((lb_rect){-1000, -850, 2000, 1700}, 0.3, 4);
@@ -134,6 +167,9 @@ int main(void) {
         cmocka_unit_test(every_rule_on_every_instruction_set),
         cmocka_unit_test(sleeping_tiles_wake_for_edits_and_new_strides),
         cmocka_unit_test(strips_and_tubes_of_awkward_sizes),
+        cmocka_unit_test(light_crosses_a_narrow_last_tile_in_one_pass),
+        cmocka_unit_test(a_lone_cell_written_among_sleeping_tiles_stays_dead),
+        cmocka_unit_test(sweeps_spare_the_empty_tiles_ahead_of_a_front),
         cmocka_unit_test(threads_give_the_same_cells),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
