@@ -23,21 +23,6 @@ VEC_INLINE line_sum add_line(vec a, vec b, vec c) {
 #endif
 }
 
-/* The lines a b c and b c d, which share some work. */
-VEC_INLINE void add_two_lines(vec a, vec b, vec c, vec d, line_sum sums[2]) {
-    vec differ = b ^ c;
-#if defined(VEC_TERNARY)
-    sums[0] = (line_sum){differ ^ a, VEC_TERNARY(0xe2, a, differ, b)};
-    sums[1] = (line_sum){differ ^ d, VEC_TERNARY(0xe2, d, differ, b)};
-#elif defined(VEC_HAS_SELECT)
-    sums[0] = (line_sum){differ ^ a, vec_select(differ, a, b)};
-    sums[1] = (line_sum){differ ^ d, vec_select(differ, d, b)};
-#else
-    sums[0] = (line_sum){differ ^ a, (b & c) | (differ & a)};
-    sums[1] = (line_sum){differ ^ d, (b & c) | (differ & d)};
-#endif
-}
-
 /* B3/S23 takes two steps. life_pair codes two line sums in whatever way is cheapest to finish.
  * life_finish adds the third, for the cell `self`, which is in one of the pair's lines: it lives if
  * the block holds three live cells, or four with this one.
@@ -146,32 +131,6 @@ VEC_INLINE vec life_like_next(const lb_circuit *circuit, line_sum a, line_sum b,
     vec few = vec_select(one_pair, by_pairs[1], vec_select(low.twos, by_pairs[2], by_pairs[0]));
     vec many = vec_select(one_pair, by_pairs[3], vec_select(low.twos, by_pairs[4], by_pairs[2]));
     return vec_select(high.twos, many, few);
-}
-
-/* Any rule at all, from the block in reading order: a tree of selects over the truth table. */
-static inline vec table_next(const lb_circuit *circuit, const vec block[9]) {
-    vec south = block[7], corner = block[8];
-    const vec of_corner[4] = {{0}, ~corner, corner, ~(vec){0}};
-    vec of_both[16], level[16];
-#pragma GCC unroll 16
-    for (size_t i = 0; i < 16; i++)
-        of_both[i] = vec_select(south, of_corner[i / 4], of_corner[i % 4]);
-    for (size_t i = 0; i < 16; i++) {
-        const uint8_t *leaf = &circuit->leaves[8 * i];
-        vec quarter[4];
-#pragma GCC unroll 4
-        for (size_t j = 0; j < 4; j++)
-            quarter[j] = vec_select(block[6], of_both[leaf[2 * j + 1]], of_both[leaf[2 * j]]);
-        level[i] = vec_select(block[4], vec_select(block[5], quarter[3], quarter[2]),
-                              vec_select(block[5], quarter[1], quarter[0]));
-    }
-#pragma GCC unroll 4
-    for (size_t cell = 4; cell > 0; cell--) {
-#pragma GCC unroll 8
-        for (size_t i = 0; i < (size_t)1 << (cell - 1); i++)
-            level[i] = vec_select(block[cell - 1], level[2 * i + 1], level[2 * i]);
-    }
-    return level[0];
 }
 
 #endif

@@ -15,8 +15,17 @@ typedef struct lb_circuit {
     lb_circuit_kind kind;
     /* Life-like: all ones or all zeros, by the cell's state and the live cells in its 3x3 block. */
     uint64_t outcome[2][10];
+    /* Life-like, where the block's count is odd + 2 * pairs + 4 * four: by 0 to 2 pairs, the truth
+     * table over 4 * four + 2 * odd + the cell's state. */
+    uint8_t by_pairs[3];
+    /* Any rule: by a neighbourhood's lower six bits, the truth table over its upper three. */
+    uint8_t by_lower_six[64];
+    /* Any rule as an exclusive or of products: by the set of upper seven bits that make a product,
+     * the truth table of its factor over the last two, times 8. */
+    uint8_t factors[LB_NEIGHBOURHOODS / 4];
     /* Any rule: by a neighbourhood's upper seven bits, the truth table over its last two. */
     uint8_t leaves[LB_NEIGHBOURHOODS / 4];
+    struct lb_generated_code *code; /* NULL unless kernel/jit/life_like.h has made some */
 } lb_circuit;
 
 void lb_circuit_init(lb_circuit *circuit, const lb_rule *rule);

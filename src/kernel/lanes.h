@@ -11,7 +11,7 @@
 #include "kernel/circuit.h"
 #include "kernel/isa.h"
 
-enum { LB_MIN_COLUMNS = 2, LB_MAX_COLUMNS = 64, LB_GHOSTS = 2 };
+enum { LB_MIN_COLUMNS = 2, LB_MAX_COLUMNS = 64, LB_ROW_LENGTHS = 6, LB_GHOSTS = 2 };
 
 /* Consecutive rows, aligned as vectors. Each has a ghost vector before and after its columns: room
  * for a kernel to put those neighbours, which also keeps the stride off a power of two. */
@@ -19,12 +19,6 @@ typedef struct lb_lane_rows {
     void *first;
     size_t columns, count;
 } lb_lane_rows;
-
-/* What lies beyond the ends of a row. Zeroed, the row is a ring. */
-typedef struct lb_row_ends {
-    uint64_t closed; /* all ones if a wall stands beyond each end */
-    uint64_t wall;   /* all ones if walls are alive */
-} lb_row_ends;
 
 typedef struct lb_lane_kernels {
     int64_t vector_bits;
@@ -35,8 +29,6 @@ typedef struct lb_lane_kernels {
 
     /* Sets cell `x` of each row, to alive if `state` is all ones and to dead if it is 0. */
     void (*set_cells)(lb_lane_rows rows, size_t x, uint64_t state);
-
-    void (*fill_ghosts)(lb_lane_rows rows, lb_row_ends ends);
 } lb_lane_kernels;
 
 LB_DECLARE_KERNELS(lb_lane_kernels)

@@ -30,6 +30,30 @@ VEC_INLINE vec vec_in_word(size_t word, uint64_t bits) {
     return (vec)(VEC_COUNTING(0) == word) & bits;
 }
 
+#define VEC_LOW_WORDS(word, n) ((word) & (n) ? (word) - (n) + VEC_WORDS : (word))
+#define VEC_HIGH_WORDS(word, n) ((word) & (n) ? (word) + VEC_WORDS : ((word) + (n)) % VEC_WORDS)
+#define VEC_EXCHANGE_WORDS(n) \
+    (*low = VEC_SHUFFLE(a, b, VEC_LOW_WORDS, n), *high = VEC_SHUFFLE(a, b, VEC_HIGH_WORDS, n))
+
+/* Trades the bits of `low` whose number has this digit for those of `high` that lack it. */
+VEC_INLINE void vec_exchange(vec *low, vec *high, int digit) {
+    vec a = *low, b = *high;
+    if (digit == 8) VEC_EXCHANGE_WORDS(4);
+    if (digit == 7) VEC_EXCHANGE_WORDS(2);
+    if (digit == 6) VEC_EXCHANGE_WORDS(1);
+    if (digit >= 6) return;
+    int distance = 1 << digit;
+    vec without = vec_splat(UINT64_MAX / ((UINT64_C(1) << distance) + 1));
+#ifdef VEC_HAS_SELECT
+    *low = vec_select(without, a, b << distance);
+    *high = vec_select(without, a >> distance, b);
+#else
+    vec different = (a >> distance ^ b) & without;
+    *low = a ^ different << distance;
+    *high = b ^ different;
+#endif
+}
+
 /* Each word moves by a bit, and takes in the nearest bit of the same word of `from`. */
 #ifndef VEC_HAS_FUNNEL
 VEC_INLINE vec vec_funnel_up(vec v, vec from) { return v << 1 | from >> 63; }

@@ -6,6 +6,7 @@
 #include "base/arith.h"
 #include "base/error.h"
 #include "base/units.h"
+#include "kernel/jit/life_like.h"
 #include "platform/memory.h"
 
 enum { HUGE_PAGE = 2 << 20 };
@@ -40,6 +41,7 @@ static lb_status write_cells(lb_engine *engine, lb_rect window, const uint64_t *
 
 static void destroy(lb_engine *engine) {
     lb_dense *dense = (lb_dense *)engine;
+    lb_circuit_release(&dense->circuit);
     lb_hardware_close(dense->hardware);
     lb_pages_unmap(dense->pages, dense->page_bytes);
     free(dense->tiles);
@@ -48,14 +50,14 @@ static void destroy(lb_engine *engine) {
 
 static void choose_kernels(lb_dense *dense, const lb_engine_config *config) {
     static const double step_costs[] = {
-        [LB_CIRCUIT_LIFE] = 1, [LB_CIRCUIT_LIFE_LIKE] = 3, [LB_CIRCUIT_TABLE] = 24};
+        [LB_CIRCUIT_LIFE] = 1, [LB_CIRCUIT_LIFE_LIKE] = 2, [LB_CIRCUIT_TABLE] = 16};
     lb_circuit_init(&dense->circuit, &config->rule);
+    if (!(config->flags & LB_NO_CODE_GENERATION)) lb_circuit_generate(&dense->circuit, config->isa);
     dense->step_cost = step_costs[dense->circuit.kind];
-    dense->sweep =
-        (lb_sweep){.plan = &dense->plan,
-                   .lanes = lb_lane_kernels_for(config->isa),
-                   .step = lb_step_kernels_for(config->isa)->by_kind[dense->circuit.kind],
-                   .circuit = &dense->circuit};
+    dense->sweep = (lb_sweep){.plan = &dense->plan,
+                              .lanes = lb_lane_kernels_for(config->isa),
+                              .step = lb_step_for(config->isa, dense->circuit.kind),
+                              .circuit = &dense->circuit};
 }
 
 static lb_status choose_plan(lb_dense *dense, const lb_engine_config *config, int64_t max_depth,

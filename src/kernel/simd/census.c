@@ -5,6 +5,7 @@
 
 #include "kernel/adder.h"
 #include "kernel/half_lanes.h"
+#include "kernel/truth_table.h"
 
 #define UNROLLED _Pragma("GCC unroll 16")
 

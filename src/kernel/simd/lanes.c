@@ -12,30 +12,6 @@ enum {
     ROUNDS = (BIT_DIGITS + ROUND_DIGITS - 1) / ROUND_DIGITS
 };
 
-#define LOW_WORDS(word, n) ((word) & (n) ? (word) - (n) + VEC_WORDS : (word))
-#define HIGH_WORDS(word, n) ((word) & (n) ? (word) + VEC_WORDS : ((word) + (n)) % VEC_WORDS)
-#define EXCHANGE_WORDS(n) \
-    (*low = VEC_SHUFFLE(a, b, LOW_WORDS, n), *high = VEC_SHUFFLE(a, b, HIGH_WORDS, n))
-
-/* Trades the bits of `low` whose number has this digit for those of `high` that lack it. */
-VEC_INLINE void exchange(vec *low, vec *high, int digit) {
-    vec a = *low, b = *high;
-    if (digit == 8) EXCHANGE_WORDS(4);
-    if (digit == 7) EXCHANGE_WORDS(2);
-    if (digit == 6) EXCHANGE_WORDS(1);
-    if (digit >= 6) return;
-    int distance = 1 << digit;
-    vec without = vec_splat(UINT64_MAX / ((UINT64_C(1) << distance) + 1));
-#ifdef VEC_HAS_SELECT
-    *low = vec_select(without, a, b << distance);
-    *high = vec_select(without, a >> distance, b);
-#else
-    vec different = (a >> distance ^ b) & without;
-    *low = a ^ different << distance;
-    *high = b ^ different;
-#endif
-}
-
 /* Where a row's vectors are, in words. Packed vectors are numbered with their digits rotated, which
  * lines the digits up with the exchanges that will take them. */
 typedef struct place {
@@ -77,7 +53,7 @@ VEC_INLINE void exchange_round(place from, place to, size_t rows, int digits, in
 #pragma GCC unroll 8
                 for (size_t i = 0; i < held; i++)
                     if (lowest + step < BIT_DIGITS && !(i & partner))
-                        exchange(&v[i], &v[i | partner], lowest + step);
+                        vec_exchange(&v[i], &v[i | partner], lowest + step);
             }
 #pragma GCC unroll 8
             for (size_t i = 0; i < held; i++)
@@ -127,14 +103,9 @@ static void set_cells(lb_lane_rows rows, size_t x, uint64_t state) {
         *column = vec_select(cell, vec_splat(state), *column);
 }
 
-static void fill_ghosts(lb_lane_rows rows, lb_row_ends ends) {
-    lane_ends edge = lane_ends_for(ends.closed, ends.wall);
-    vec *row = rows.first;
-    for (size_t i = 0; i < rows.count; i++, row += rows.columns + LB_GHOSTS) {
-        row[0] = from_lane_before(row[rows.columns], edge);
-        row[rows.columns + 1] = from_lane_after(row[1], edge);
-    }
-}
-
-const lb_lane_kernels LB_KERNELS(lb_lane_kernels) = {VEC_BITS, interleave, deinterleave, set_cells,
-                                                     fill_ghosts};
+const lb_lane_kernels LB_KERNELS(lb_lane_kernels) = {
+    VEC_BITS,
+    interleave,
+    deinterleave,
+    set_cells,
+};
