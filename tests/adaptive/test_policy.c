@@ -99,6 +99,13 @@ TEST(the_first_choice_follows_length_and_repetition) {
     assert_int_equal(first_choice(0, 1, 1), LB_SPARSE);
 }
 
+TEST(hashlife_sees_the_whole_of_a_run_that_tiles_could_never_finish) {
+    lb_policy policy = {0};
+    lb_policy_note_pattern(&policy, 10, 10);
+    assert_true(lb_policy_plan(&policy, 1e6).stepwise);
+    assert_false(lb_policy_plan(&policy, 1e18).stepwise);
+}
+
 TEST(a_pattern_that_slows_the_tiles_gets_another_trial) {
     lb_policy policy = {0};
     lb_policy_note_pattern(&policy, 10, 10);
@@ -135,6 +142,7 @@ int main(void) {
         cmocka_unit_test(long_regular_runs_cost_little_more_than_hashlife),
         cmocka_unit_test(a_pattern_that_turns_chaotic_goes_back_to_tiles),
         cmocka_unit_test(the_first_choice_follows_length_and_repetition),
+        cmocka_unit_test(hashlife_sees_the_whole_of_a_run_that_tiles_could_never_finish),
         cmocka_unit_test(a_pattern_that_slows_the_tiles_gets_another_trial),
         cmocka_unit_test(a_probe_acquits_hashlife_when_the_pattern_has_grown),
     };

@@ -64,7 +64,7 @@ static lb_status run_spell(run *job, const lb_big *generations, double seconds) 
 
 /* HashLife shows nothing for a step that is cut short, so it is judged between steps. They double,
  * which repeats little work, and take the low bits of the count first. */
-static lb_status run_hashlife(run *job, double seconds) {
+static lb_status run_hashlife_step(run *job, double seconds) {
     int *step_log2 = &job->adaptive->step_log2;
     bool is_last = lb_big_bit_length(job->left) <= *step_log2;
     lb_big high_bits = lb_big_shift_left(lb_big_shift_right(job->left, *step_log2), *step_log2);
@@ -85,10 +85,15 @@ static lb_status run_sparse(run *job, double seconds) {
     return run_spell(job, &warm_up, INFINITY);
 }
 
+static lb_status run_engine(run *job, lb_plan plan) {
+    if (plan.engine == LB_SPARSE) return run_sparse(job, plan.seconds);
+    return plan.stepwise ? run_hashlife_step(job, plan.seconds)
+                         : run_spell(job, &job->left, plan.seconds);
+}
+
 static lb_status follow(run *job, lb_plan plan) {
     LB_TRY(lb_adaptive_switch(job->adaptive, plan.engine, NULL));
-    lb_status status = plan.engine == LB_HASHLIFE ? run_hashlife(job, plan.seconds)
-                                                  : run_sparse(job, plan.seconds);
+    lb_status status = run_engine(job, plan);
     if (status != LB_OK && status != LB_CANCELLED) return status;
     if (job->rough_left == 0) return LB_OK;
     report(job, job->rough_left); /* a short spell may have reported nothing */
@@ -97,8 +102,8 @@ static lb_status follow(run *job, lb_plan plan) {
 
 static lb_plan make_plan(run *job) {
     lb_adaptive *adaptive = job->adaptive;
-    if (adaptive->has_failed[LB_SPARSE]) return (lb_plan){LB_HASHLIFE, INFINITY};
-    if (adaptive->has_failed[LB_HASHLIFE]) return (lb_plan){LB_SPARSE, FALLBACK_SLICE};
+    if (adaptive->has_failed[LB_SPARSE]) return (lb_plan){LB_HASHLIFE, INFINITY, false};
+    if (adaptive->has_failed[LB_HASHLIFE]) return (lb_plan){LB_SPARSE, FALLBACK_SLICE, false};
     double horizon = job->rough_left + EXPECTED_SHARE * adaptive->generations;
     if (adaptive->worker && lb_policy_wants_probe(&adaptive->policy, horizon))
         lb_adaptive_probe(adaptive, (int64_t)fmin(job->total, LB_WARM_UP_GENERATIONS / 2.0));

@@ -24,6 +24,10 @@ static const double SAFE_MARGIN = 8;
  * would have to fall by this factor to matter. */
 static const double PROBE_SHARE = 0.1, PACE_SURPRISE = 30;
 
+/* If no probe could matter for this long, HashLife is given the whole run. Only then can it tell
+ * that a run will never fit its memory. */
+static const double UNWATCHED_SECONDS = 5;
+
 static double cost_to_move(double leaves) { return START_AN_ENGINE + leaves * MOVE_A_LEAF; }
 
 static double cost_to_expand(const lb_policy *policy) {
@@ -63,9 +67,11 @@ static bool prefers_hashlife(const lb_policy *policy, double horizon) {
 lb_plan lb_policy_plan(const lb_policy *policy, double horizon) {
     if (!prefers_hashlife(policy, horizon)) {
         double stint = policy->engine == LB_SPARSE ? policy->stint : 0;
-        return (lb_plan){LB_SPARSE, fmax(SHORTEST_SLICE, stint / 2)};
+        return (lb_plan){LB_SPARSE, fmax(SHORTEST_SLICE, stint / 2), false};
     }
-    return (lb_plan){LB_HASHLIFE, fmax(SHORTEST_SLICE, credit(policy, horizon, HARD_ALLOWANCE))};
+    double seconds = fmax(SHORTEST_SLICE, credit(policy, horizon, HARD_ALLOWANCE));
+    bool stepwise = seconds / PACE_SURPRISE < UNWATCHED_SECONDS;
+    return (lb_plan){LB_HASHLIFE, stepwise ? seconds : seconds / PACE_SURPRISE, stepwise};
 }
 
 bool lb_policy_wants_probe(const lb_policy *policy, double horizon) {

@@ -34,6 +34,7 @@ typedef struct lb_policy {
 typedef struct lb_plan {
     lb_plane_engine engine;
     double seconds; /* the longest to run before asking again */
+    bool stepwise;  /* HashLife is on trial, and is to be judged after one step */
 } lb_plan;
 
 /* `horizon` is the number of generations that are expected still to come. */
