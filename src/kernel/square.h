@@ -2,9 +2,8 @@
 #ifndef LB_KERNEL_SQUARE_H
 #define LB_KERNEL_SQUARE_H
 
-#include "kernel/circuit.h"
 #include "kernel/isa.h"
-#include "kernel/lookup_table.h"
+#include "kernel/row_rule.h"
 
 enum { LB_QUARTER_SIDE = 32, LB_SQUARE_GENERATIONS = LB_QUARTER_SIDE / 2 };
 
@@ -13,14 +12,9 @@ typedef struct lb_quarter {
     uint32_t rows[LB_QUARTER_SIDE];
 } lb_quarter;
 
-typedef struct lb_square_rule {
-    lb_circuit circuit;
-    lb_lookup_table table; /* in its place, for LB_CIRCUIT_TABLE */
-} lb_square_rule;
-
 /* Advances the square whose quarters are NW, NE, SW and SE by 0 to LB_SQUARE_GENERATIONS, and
- * stores its middle. Generation i follows rules[i % 2], which must lack B0. */
-typedef void lb_square_fn(const lb_square_rule *const rules[2], const lb_quarter *const quarters[4],
+ * stores its middle. Generation i follows rules[i % 2]. */
+typedef void lb_square_fn(const lb_row_rule *const rules[2], const lb_quarter *const quarters[4],
                           int generations, lb_quarter *middle);
 
 typedef struct lb_square_kernels {

@@ -13,11 +13,10 @@
 /* The rule, as the base case runs it. */
 typedef struct lb_base_case {
     lb_square_fn *advance;
-    lb_square_rule rules[2]; /* from an even generation, and from an odd one */
-    bool alternates;
+    lb_plane_rule rule;
 } lb_base_case;
 
-enum { LB_BATCH_SIZE = 256 };
+enum { LB_BATCH_SIZE = 512 };
 
 /* Blocks of four squares, and where the square that each one makes is to go. */
 typedef struct lb_batch {

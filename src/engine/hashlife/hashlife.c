@@ -26,16 +26,10 @@ static const lb_engine_ops OPS = {.advance = lb_hashlife_advance,
                                   .destroy = destroy};
 
 static void set_rule(lb_hashlife *self, const lb_engine_config *config) {
-    lb_rule phases[2];
     lb_base_case *base = &self->base_case;
-    base->alternates = lb_rule_plane_phases(&config->rule, phases) == 2;
-    for (int i = 0; i < 2; i++) {
-        lb_circuit_init(&base->rules[i].circuit, &phases[i]);
-        base->rules[i].table = lb_lookup_table_of(&phases[i]);
-    }
-    int64_t kind = lb_max(base->rules[0].circuit.kind, base->rules[1].circuit.kind);
-    base->advance = lb_square_kernels_for(config->isa)->advance[kind];
-    self->parity = base->alternates && config->odd_generation ? LB_QUAD_ODD : 0;
+    lb_plane_rule_init(&base->rule, &config->rule);
+    base->advance = lb_square_kernels_for(config->isa)->advance[base->rule.kind];
+    self->parity = base->rule.alternates && config->odd_generation ? LB_QUAD_ODD : 0;
 }
 
 /* A node of every level always fits. Any more lets the nodes of a level share their look-ups. */

@@ -1,15 +1,12 @@
-/* A row of the square is one 64-bit lane. Lane i of vector j is row i * VECTORS + j, so the rows
- * above and below are the same lane of the adjacent vectors, and lanes move only at the two ends.
- * The edges read nonsense, which travels a cell a generation and so never reaches the middle. */
+/* The square is stepped as a frame, whose nonsense at the edges never reaches the middle. */
 #include "kernel/square.h"
 
-#include "kernel/adder.h"
+#include "kernel/frame.h"
 #include "kernel/half_lanes.h"
 #include "kernel/lookup.h"
-#include "kernel/shuffle.h"
 
-enum { SIDE = 2 * LB_QUARTER_SIDE, MARGIN = LB_SQUARE_GENERATIONS, VECTORS = SIDE / VEC_WORDS };
-enum { COLUMN = VECTORS / 2 }; /* the vectors in one quarter above another */
+enum { MARGIN = LB_SQUARE_GENERATIONS };
+enum { COLUMN = FRAME_VECS / 2 }; /* the vectors in one quarter above another */
 
 /* Whether a word loaded from a quarter has its two rows the other way round. */
 enum { SWAPPED = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ };
@@ -23,7 +20,7 @@ VEC_INLINE vec unzip(vec a, vec b, int part) {
 }
 
 /* A perfect shuffle of a column of half rows rotates the bits of their numbers by one place, so one
- * for each bit of a lane's number takes them from reading order to ours. */
+ * for each bit of a lane's number takes them from reading order to the frame's. */
 VEC_INLINE void reorder(vec column[COLUMN], bool backwards) {
 #pragma GCC unroll 3
     for (int lanes = 1; lanes < VEC_WORDS; lanes *= 2) {
@@ -46,15 +43,15 @@ VEC_INLINE void load_column(const lb_quarter *top, const lb_quarter *bottom, vec
     reorder(column, false);
 }
 
-VEC_INLINE void load_square(const lb_quarter *const quarters[4], vec rows[VECTORS]) {
+VEC_INLINE void load_square(const lb_quarter *const quarters[4], vec rows[FRAME_VECS]) {
     vec west[COLUMN], east[COLUMN];
     load_column(quarters[0], quarters[2], west);
     load_column(quarters[1], quarters[3], east);
 #pragma GCC unroll 16
-    for (int j = 0; j < VECTORS; j++) rows[j ^ SWAPPED] = zip(west[j / 2], east[j / 2], j % 2);
+    for (int j = 0; j < FRAME_VECS; j++) rows[j ^ SWAPPED] = zip(west[j / 2], east[j / 2], j % 2);
 }
 
-VEC_INLINE void store_middle(const vec rows[VECTORS], lb_quarter *middle) {
+VEC_INLINE void store_middle(const vec rows[FRAME_VECS], lb_quarter *middle) {
     vec column[COLUMN];
 #pragma GCC unroll 16
     for (int i = 0; i < COLUMN; i++)
@@ -65,56 +62,32 @@ VEC_INLINE void store_middle(const vec rows[VECTORS], lb_quarter *middle) {
         vec_store(middle->rows + i * HALF_LANES, column[COLUMN / 4 + i]);
 }
 
-VEC_INLINE line_sum sum_across(vec row) { return add_line(row << 1, row, row >> 1); }
-
-VEC_INLINE void step_by_counts(lb_circuit_kind kind, const lb_circuit *circuit, vec rows[VECTORS]) {
-    line_sum first = sum_across(rows[0]), last = sum_across(rows[VECTORS - 1]);
-    line_sum above = {vec_previous_words(last.ones), vec_previous_words(last.twos)};
-    line_sum beyond = {vec_next_words(first.ones), vec_next_words(first.twos)}, upper = first;
-#pragma GCC unroll 8
-    for (int j = 0; j < VECTORS; j += 2) {
-        bool at_end = j + 2 == VECTORS;
-        line_sum lower = at_end ? last : sum_across(rows[j + 1]);
-        line_sum below = at_end ? beyond : sum_across(rows[j + 2]);
-        if (kind == LB_CIRCUIT_LIFE) {
-            line_pair pair = life_pair(upper, lower);
-            rows[j] = life_finish(pair, above, rows[j]);
-            rows[j + 1] = life_finish(pair, below, rows[j + 1]);
-        } else {
-            rows[j] = life_like_next(circuit, above, upper, lower, rows[j]);
-            rows[j + 1] = life_like_next(circuit, upper, lower, below, rows[j + 1]);
-        }
-        above = lower;
-        upper = below;
-    }
-}
-
-VEC_INLINE void step_by_table(const lb_lookup_table *table, vec rows[VECTORS]) {
-    vec above = vec_previous_words(rows[VECTORS - 1]), beyond = vec_next_words(rows[0]);
-    for (int j = 0; j < VECTORS; j++) {
-        vec row = rows[j], below = j + 1 < VECTORS ? rows[j + 1] : beyond;
+VEC_INLINE void step_by_table(const lb_lookup_table *table, vec rows[FRAME_VECS]) {
+    vec above = vec_previous_words(rows[FRAME_VECS - 1]), beyond = vec_next_words(rows[0]);
+    for (int j = 0; j < FRAME_VECS; j++) {
+        vec row = rows[j], below = j + 1 < FRAME_VECS ? rows[j + 1] : beyond;
         rows[j] = lookup_next(table, above, row, below);
         above = row;
     }
 }
 
-VEC_INLINE void advance(lb_circuit_kind kind, const lb_square_rule *const rules[2],
+VEC_INLINE void advance(lb_circuit_kind kind, const lb_row_rule *const rules[2],
                         const lb_quarter *const quarters[4], int generations, lb_quarter *middle) {
-    vec rows[VECTORS];
+    vec rows[FRAME_VECS];
     load_square(quarters, rows);
     for (int i = 0; i < generations; i++) {
         if (kind == LB_CIRCUIT_TABLE)
             step_by_table(&rules[i % 2]->table, rows);
         else
-            step_by_counts(kind, &rules[i % 2]->circuit, rows);
+            frame_step_by_counts(kind, &rules[i % 2]->circuit, rows);
     }
     store_middle(rows, middle);
 }
 
-#define DEFINE_ADVANCE(name, kind)                                                              \
-    static void name(const lb_square_rule *const rules[2], const lb_quarter *const quarters[4], \
-                     int generations, lb_quarter *middle) {                                     \
-        advance(kind, rules, quarters, generations, middle);                                    \
+#define DEFINE_ADVANCE(name, kind)                                                           \
+    static void name(const lb_row_rule *const rules[2], const lb_quarter *const quarters[4], \
+                     int generations, lb_quarter *middle) {                                  \
+        advance(kind, rules, quarters, generations, middle);                                 \
     }
 
 DEFINE_ADVANCE(advance_life, LB_CIRCUIT_LIFE)
