@@ -62,8 +62,7 @@ static lb_status time_kernel(suite_state *state, benchmark_case which, lb_error 
     const lb_rule life = lb_rule_life();
     lb_circuit_init(&self.circuit, &life);
     self.layout = lb_lane_kernels_for(isa);
-    self.step =
-        lb_step_kernels_for(isa)->by_kind[CIRCUITS[which.variant % LB_COUNT(CIRCUITS)].kind];
+    self.step = lb_step_for(isa, CIRCUITS[which.variant % LB_COUNT(CIRCUITS)].kind);
     self.width = COLUMNS * self.layout->vector_bits;
     for (size_t i = 0; i < LB_COUNT(self.before); i++) self.before[i] = lb_mix64(i + 1);
     size_t stride = lb_words_for(self.width);

@@ -18,6 +18,9 @@ typedef struct lb_circuit {
     /* Life-like, where the block's count is odd + 2 * pairs + 4 * four: by 0 to 2 pairs, the truth
      * table over 4 * four + 2 * odd + the cell's state. */
     uint8_t by_pairs[3];
+    /* Life-like as an exclusive or of products. Term n is a truth table over 2 * odd + the state,
+     * and counts where the block's number of pairs, 0 to 4, has all the binary digits of n. */
+    uint8_t terms[5];
     /* Any rule: by a neighbourhood's lower six bits, the truth table over its upper three. */
     uint8_t by_lower_six[64];
     /* Any rule as an exclusive or of products: by the set of upper seven bits that make a product,

@@ -6,8 +6,12 @@
 #include "kernel/shuffle.h"
 #include "kernel/step.h"
 
-/* Only with 32 registers does unrolling a whole row save more than it spills. */
-enum { TURNS_UNROLLED = VEC_WORDS == 8 ? LB_MAX_COLUMNS / 2 : 1 };
+/* Unrolling a whole row pays where ternary logic would otherwise move the sums that it carries. */
+#if defined(VEC_TERNARY) && !defined(LB_SANITIZED)
+enum { TURNS_UNROLLED = LB_MAX_COLUMNS / 2 };
+#else
+enum { TURNS_UNROLLED = 1 };
+#endif
 
 /* As life_finish(life_pair(a, b), ...). The compiler shares the pair's gates between two calls. */
 VEC_INLINE vec next_cell(line_sum a, line_sum b, line_sum third, vec self, bool mixed) {
@@ -89,14 +93,21 @@ VEC_INLINE void step_narrow(vec *top, size_t count, lane_ends ends) {
 VEC_INLINE void step_any(const lb_lane_rows *rows, lb_row_ends row_ends, bool mixed) {
     vec *top = (vec *)rows->first + 1;
     lane_ends ends = lane_ends_for(row_ends.closed, row_ends.wall);
+    if (rows->columns == 2) {
+        step_narrow(top, rows->count, ends);
+        return;
+    }
+#ifdef LB_SANITIZED
+    step_wide(top, rows->count, rows->columns, ends, mixed);
+#else
     switch (rows->columns) {
-    case 2: step_narrow(top, rows->count, ends); break;
     case 4: step_wide(top, rows->count, 4, ends, mixed); break;
     case 8: step_wide(top, rows->count, 8, ends, mixed); break;
     case 16: step_wide(top, rows->count, 16, ends, mixed); break;
     case 32: step_wide(top, rows->count, 32, ends, mixed); break;
     default: step_wide(top, rows->count, 64, ends, mixed);
     }
+#endif
 }
 
 /* Zen 5 is the first AMD processor with VP2INTERSECT. */
