@@ -1,4 +1,5 @@
 /* The memory limit, progress and cancellation. */
+#include "engine/hashlife/future.h"
 #include "hashlife/fixtures.h"
 
 enum { KIB = 1024 };
@@ -80,16 +81,20 @@ TEST(cells_that_do_not_fit_are_refused) {
     lb_cells_release(&soup);
 }
 
-/* Here the whole run is one step, so that only the cache can carry the headway. */
-TEST(cancelling_at_every_report_still_finishes) {
-    lb_engine *engine = limited_engine("B3/S23", ACORN, 1024 * KIB);
-    inside(engine)->stride_limit_log2 = 20;
-    lb_big goal = number("50000"), done;
-    while (advance_watched(engine, goal, true, &done, NULL) == LB_CANCELLED) {
-        assert_big_equal(done, number("0"));
+/* The whole run is one step, so only the cache can carry the headway. A report is due at once. */
+TEST(cancelling_at_the_first_chance_still_finishes) {
+    lb_engine *engine = limited_engine("B3/S23", ACORN, 400 * KIB);
+    lb_big goal = number("50000");
+    int cancellations = 0;
+    for (;; cancellations++) {
+        watcher context = {inside(engine), true, 0};
+        lb_step step = {
+            .generations = goal, .progress = {watch, &context}, .last_report = -1, .next_poll = 20};
+        if (lb_hashlife_step(inside(engine), &step, NULL) != LB_CANCELLED) break;
         assert_big_equal(summary_of(engine).population, number("7"));
+        assert_true(cancellations < 10000);
     }
-    assert_big_equal(done, goal);
+    assert_true(cancellations > 100 && inside(engine)->collections > 0);
     assert_reached(engine, "B3/S23", ACORN, goal);
 }
 
@@ -120,7 +125,7 @@ int main(void) {
         cmocka_unit_test(a_pattern_that_outgrows_the_limit_stops_at_a_whole_generation),
         cmocka_unit_test(a_run_that_could_only_thrash_is_given_up),
         cmocka_unit_test(cells_that_do_not_fit_are_refused),
-        cmocka_unit_test(cancelling_at_every_report_still_finishes),
+        cmocka_unit_test(cancelling_at_the_first_chance_still_finishes),
         cmocka_unit_test(collections_between_changing_strides_change_nothing),
         cmocka_unit_test(an_endless_run_can_be_cancelled),
     };
