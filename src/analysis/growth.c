@@ -1,12 +1,11 @@
 #include "analysis/growth.h"
 
-#include "analysis/ash.h"
+#include "analysis/source.h"
 
 enum {
     SERIES_WORK = 1 << 30, /* cells times generations */
     SHORTEST_SERIES = 1 << 12,
-    LONGEST_SERIES = 1 << 20,
-    LONGEST_DEBRIS_PERIOD = 64
+    LONGEST_SERIES = 1 << 20
 };
 
 /* After k periods the population is start + k * gain + k (k - 1) / 2 * acceleration. */
@@ -81,73 +80,6 @@ static lb_status test_trend(lb_lab *lab, const lb_shape *shape, trend fit, int64
     return LB_OK;
 }
 
-/* Whether `part` is somewhere in `later`, no further than `reach`. `offset` is tried first. */
-static bool reappears(const lb_shape *part, const lb_shape *later, int64_t reach,
-                      lb_point *offset) {
-    if (lb_shape_includes(later, part, *offset)) return true;
-    lb_point anchor = part->items[0];
-    size_t at = lb_shape_seek(later, (lb_point){INT64_MIN, anchor.y - reach});
-    for (; at < later->count && later->items[at].y <= anchor.y + reach; at++) {
-        lb_point moved = lb_point_sub(later->items[at], anchor);
-        if (llabs(moved.x) > reach || !lb_shape_includes(later, part, moved)) continue;
-        *offset = moved;
-        return true;
-    }
-    return false;
-}
-
-static int largest_source_first(const void *left, const void *right) {
-    const lb_part *a = left, *b = right;
-    if (!a->cycle.period != !b->cycle.period) return a->cycle.period ? 1 : -1;
-    if (a->shape.count != b->shape.count) return a->shape.count > b->shape.count ? -1 : 1;
-    return lb_point_precedes(a->shape.items[0], b->shape.items[0]) ? -1 : 1;
-}
-
-/* The offset of a cycle is kept only if all the sources share it. */
-static bool sources_recur(const lb_ash *ash, const lb_shape *later, lb_cycle *cycle) {
-    lb_point offset = {0, 0};
-    for (size_t i = 0; i < ash->count && !ash->items[i].cycle.period; i++) {
-        if (!reappears(&ash->items[i].shape, later, cycle->period, &offset)) return false;
-        if (i == 0) cycle->offset = offset;
-        if (!lb_point_equals(cycle->offset, offset)) cycle->offset = (lb_point){0, 0};
-    }
-    return true;
-}
-
-/* The population's period is not the machine's: mirror images halve it, and debris multiplies it.
- * The sources are what does not repeat alone, and the true period brings them all back. Where they
- * never come back, as when they stretch, `cycle` is left alone. */
-static lb_status find_source_cycle(lb_lab *lab, const lb_shape *shape, int64_t lag,
-                                   lb_cycle *cycle) {
-    LB_SCOPED_ASH ash = {0};
-    LB_TRY(lb_ash_sift(lab, shape, LONGEST_DEBRIS_PERIOD, &ash));
-    qsort(ash.items, ash.count, sizeof *ash.items, largest_source_first);
-    if (ash.items[0].cycle.period) return LB_OK;
-    int64_t debris = 1;
-    for (size_t i = 0; i < ash.count; i++)
-        if (ash.items[i].cycle.period)
-            debris = lb_common_period(debris, lb_gcd(ash.items[i].cycle.period, lag));
-
-    LB_SCOPED_RUN run = {0};
-    LB_SCOPED_SHAPE later = {0};
-    LB_TRY(lb_run_shape(&run, lab, lb_sparse_create, shape));
-    for (int64_t period = 1; period <= 8 * lag; period++) {
-        if (24 * lag % period || period % lab->law.phase_count) continue;
-        LB_TRY(lb_run_advance(&run, period - run.generation));
-        LB_TRY(lb_run_cells(&run, &later));
-        lb_cycle trial = {period, {0, 0}};
-        if (!sources_recur(&ash, &later, &trial)) continue;
-        /* A stage that is idle now may be slower than the rest. The population would show it, and
-         * so would its output. */
-        if (lb_common_period(period, debris) % lag &&
-            !lb_shape_includes(&later, shape, trial.offset))
-            continue;
-        *cycle = trial;
-        break;
-    }
-    return LB_OK;
-}
-
 lb_status lb_find_growth(lb_lab *lab, const lb_shape *shape, int64_t span, lb_analysis_info *info,
                          int64_t *lasts_until) {
     trend fit;
@@ -161,7 +93,7 @@ lb_status lb_find_growth(lb_lab *lab, const lb_shape *shape, int64_t span, lb_an
     if (!holds) return LB_OK;
 
     lb_cycle cycle = {fit.period, {0, 0}};
-    LB_TRY(find_source_cycle(lab, shape, fit.period, &cycle));
+    LB_TRY(lb_find_source_cycle(lab, shape, fit.steady ? fit.gain : 0, &cycle));
     info->kind = LB_KIND_GROWS;
     info->growth_order = fit.order;
     info->period = cycle.period;
