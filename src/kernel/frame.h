@@ -14,8 +14,7 @@ enum { FRAME_VECS = 64 / VEC_WORDS };
 
 VEC_INLINE line_sum sum_row(vec row) { return add_line(row << 1, row, row >> 1); }
 
-/* For a rule that only counts. */
-VEC_INLINE void frame_step_by_counts(lb_circuit_kind kind, const lb_circuit *circuit, vec *frame) {
+VEC_INLINE void frame_step_life(vec frame[FRAME_VECS]) {
     line_sum first = sum_row(frame[0]), last = sum_row(frame[FRAME_VECS - 1]);
     line_sum above = {vec_previous_words(last.ones), vec_previous_words(last.twos)}, upper = first;
 #pragma GCC unroll 8
@@ -24,17 +23,23 @@ VEC_INLINE void frame_step_by_counts(lb_circuit_kind kind, const lb_circuit *cir
         line_sum lower = at_end ? last : sum_row(frame[i + 1]);
         line_sum below = at_end ? (line_sum){vec_next_words(first.ones), vec_next_words(first.twos)}
                                 : sum_row(frame[i + 2]);
-        if (kind != LB_CIRCUIT_LIFE) {
-            frame[i] = life_like_next(circuit, above, upper, lower, frame[i]);
-            frame[i + 1] = life_like_next(circuit, below, upper, lower, frame[i + 1]);
-        } else {
-            line_pair pair = life_pair(upper, lower);
-            frame[i] = life_finish(pair, above, frame[i]);
-            frame[i + 1] = life_finish(pair, below, frame[i + 1]);
-        }
+        line_pair pair = life_pair(upper, lower);
+        frame[i] = life_finish(pair, above, frame[i]);
+        frame[i + 1] = life_finish(pair, below, frame[i + 1]);
         above = lower;
         upper = below;
     }
+}
+
+void LB_KERNELS(lb_frame_step_life_like)(const lb_circuit *circuit, vec frame[FRAME_VECS]);
+
+/* For a rule that only counts. */
+VEC_INLINE void frame_step_by_counts(lb_circuit_kind kind, const lb_circuit *circuit,
+                                     vec frame[FRAME_VECS]) {
+    if (kind == LB_CIRCUIT_LIFE)
+        frame_step_life(frame);
+    else
+        LB_KERNELS(lb_frame_step_life_like)(circuit, frame);
 }
 
 #endif

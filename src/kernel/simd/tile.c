@@ -129,8 +129,8 @@ VEC_INLINE unsigned reach_of(const vec cells[TILE_VECS]) {
 
 /* A frame with fewer occupied rows than this is stepped by rows. */
 VEC_INLINE int crowded_rows(lb_circuit_kind kind) {
-    if (kind == LB_CIRCUIT_LIFE) return VEC_WORDS >= 4 ? 0 : 24;
-    return VEC_WORDS == 8 ? 32 : 40;
+    bool whole_always_wins = VEC_WORDS >= (kind == LB_CIRCUIT_LIFE ? 4 : 8);
+    return whole_always_wins ? 0 : 24;
 }
 
 VEC_INLINE void step_either_way(const lb_tile_job *job, lb_circuit_kind kind,
