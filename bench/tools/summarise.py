@@ -89,7 +89,7 @@ def relative_table(heading: str, rates: dict[str, float], reference: float) -> s
 
 
 def introduction(headline: Record, suite: Suite) -> Iterator[str]:
-    machine, build = headline["machine"], headline["build"]
+    machine, build, load = headline["machine"], headline["build"], suite.context["load_avg"][0]
     yield "# Results"
     yield (
         "`scripts/results` generates this page and its charts from the JSON files beside it.\n"
@@ -102,8 +102,10 @@ def introduction(headline: Record, suite: Suite) -> Iterator[str]:
         f" {machine['cores']} cores, {machine['hardware_threads']} hardware threads; {caches}\n"
         f"- Build: commit {build['commit']}, {build['compiler']}, `{build['compiler_flags']}`\n"
         f"- Measured: {headline['date']}, with a load average of"
-        f" {suite.context['load_avg'][0]:.1f} as the suite began"
+        f" {load:.1f} as the suite began"
     )
+    if load > machine["hardware_threads"] + 1:
+        yield "**The machine was busy with other work, so neither rates nor ratios are reliable.**"
 
 
 def headline_section(headline: Record) -> Iterator[str]:
@@ -201,7 +203,7 @@ def ranks_section(ranks: Record) -> Iterator[str]:
     yield (
         f"At {shared['width']}x{shared['height']}, two ranks of one thread reach"
         f" {count(spread[RATE])}, which is {times(spread[RATE] / shared[RATE])} the"
-        f" {count(shared[RATE])} of two threads.\nThey wait for halos for {waiting:.1%} of the time."
+        f" {count(shared[RATE])} of two threads.\nThey wait {waiting:.1%} of the time for halos."
     )
     yield (
         f"At {side}x{side}, {len(peaks)} ranks peak at"

@@ -125,6 +125,14 @@ static lb_status replay_all(hearing *self, lb_error *error) {
     return LB_OK;
 }
 
+static bool has_failed(const hearing *self) {
+    for (size_t i = 0; i < self->result->row_count; i++) {
+        const bench_row *row = &self->result->rows[i];
+        if (row->verdict == MISMATCH && strcmp(row->backend, self->witness) == 0) return true;
+    }
+    return false;
+}
+
 static lb_status hear(hearing *self, lb_error *error) {
     for (uint64_t stop = 0; (stop = next_stop(self, stop)) != 0;) self->last_generation = stop;
     if (self->last_generation == 0) return LB_OK;
@@ -151,6 +159,7 @@ lb_status audit_rows(bench_stage stage, bench_size size, bench_report *result, l
         session.witness = lb_backend_name(i);
         session.stage = i == backends - 1 ? stage_part(stage, 0, first_share)
                                           : stage_part(stage, first_share, 1);
+        if (has_failed(&session)) continue;
         LB_TRY(hear(&session, error));
         if (!trusted && !session.discredited) trusted = session.witness;
     }

@@ -21,6 +21,9 @@ static const double SAMPLED_SHARE = 0.37, AUDIT_SHARE = 0.12;
 /* Past this, one scalar generation would take most of a second, and a gigabyte. */
 static const double MOST_SCALAR_CELLS = 0x1p29;
 
+/* What lb_machine_measure may use to outgrow the caches. */
+static const uint64_t MOST_PROBE_BYTES = UINT64_C(2) << 30;
+
 /* How long a sample of the generations asked for may take before a slow back end runs fewer. */
 static const double PATIENCE_SECONDS = 0.5;
 
@@ -111,7 +114,9 @@ static int32_t busy_threads(const bench_report *result, const bench_row *row) {
 
 /* Once for each back end and number of threads, right after the first row that needs it. */
 static lb_status measure_limits(const bench_report *result, bench_row *row, lb_error *error) {
-    if (is_scalar(row) || result->plan->only_listed) return LB_OK;
+    uint64_t allowed = result->plan->options.max_memory;
+    if (is_scalar(row) || result->plan->only_listed || (allowed && allowed < MOST_PROBE_BYTES))
+        return LB_OK;
     for (const bench_row *other = result->rows; other < result->rows + result->row_count; other++) {
         if (other->limits.struct_size && other->backend == row->backend &&
             busy_threads(result, other) == busy_threads(result, row)) {

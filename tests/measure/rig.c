@@ -40,10 +40,10 @@ bench_report must_run(const bench_plan *plan) {
     return result;
 }
 
-const char *fastest_backend(void) {
+const char *backend_from_fastest(size_t place) {
     size_t last = 0;
     while (lb_backend_name(last + 1)) last++;
-    return lb_backend_name(last);
+    return lb_backend_name(last - place);
 }
 
 void flip_cell(lb_universe *universe, int64_t x, int64_t y) {

@@ -17,7 +17,8 @@ bench_plan rig_plan(const bench_size *size, rig_fault *fault);
 
 bench_report must_run(const bench_plan *plan);
 
-const char *fastest_backend(void);
+/* 0 is the fastest, 1 the next. */
+const char *backend_from_fastest(size_t place);
 
 void flip_cell(lb_universe *universe, int64_t x, int64_t y);
 

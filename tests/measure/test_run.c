@@ -4,14 +4,15 @@
 #include "measure/rig.h"
 #include "measure/rows.h"
 
-static const bench_size SMALL = {100, 70};
+static const bench_size SMALL = {100, 70}, WIDE = {1400, 700};
 
 static void assert_near(double got, double wanted) {
     if (fabs(got / wanted - 1) > 1e-9) fail_test("got %g, wanted %g", got, wanted);
 }
 
 /* Valid until the next call. */
-static const char *written_by(void (*write)(const bench_report *, FILE *), const bench_report *result) {
+static const char *written_by(void (*write)(const bench_report *, FILE *),
+                              const bench_report *result) {
     static char text[1 << 14];
     FILE *stream = fmemopen(text, sizeof text, "w");
     assert_non_null(stream);
@@ -59,9 +60,8 @@ static void break_portable_timing(lb_universe *universe, const lb_universe_info 
 }
 
 TEST(one_wrong_cell_anywhere_costs_a_row_its_rate) {
-    const bench_size wide = {1400, 700};
     const char *const backends[] = {"portable"};
-    bench_plan plan = rig_plan(&wide, break_portable_timing);
+    bench_plan plan = rig_plan(&WIDE, break_portable_timing);
     plan.backends = backends;
     plan.backend_count = 1;
     plan.options.depth = 2;
@@ -101,7 +101,7 @@ TEST(a_fault_that_all_back_ends_share_is_caught_by_the_reference) {
 
 static void break_fastest(lb_universe *universe, const lb_universe_info *info,
                           uint64_t generations) {
-    if (strcmp(info->backend, fastest_backend()) == 0) overshoot(universe, info, generations);
+    if (strcmp(info->backend, backend_from_fastest(0)) == 0) overshoot(universe, info, generations);
 }
 
 TEST(a_broken_witness_does_not_convict_the_others) {
@@ -113,10 +113,30 @@ TEST(a_broken_witness_does_not_convict_the_others) {
     bench_report_release(&result);
 }
 
+static void break_far_from_seams(lb_universe *universe, const lb_universe_info *info,
+                                 uint64_t generations) {
+    (void)generations;
+    if (strcmp(info->backend, backend_from_fastest(1)) == 0) flip_cell(universe, -300, 150);
+}
+
+TEST(a_back_end_that_failed_is_no_witness) {
+    if (!lb_backend_name(3)) skip();
+    const char *const backends[] = {backend_from_fastest(1), backend_from_fastest(0)};
+    bench_plan plan = rig_plan(&WIDE, break_far_from_seams);
+    plan.backends = backends;
+    plan.backend_count = 2;
+    plan.samples = 1;
+    bench_report result = must_run(&plan);
+    assert_int_equal(result.rows[1].verdict, MISMATCH);
+    assert_int_equal(result.rows[2].verdict, VERIFIED);
+    assert_string_equal(result.rows[2].witness, backend_from_fastest(2));
+    bench_report_release(&result);
+}
+
 TEST(lists_are_completed_and_repeats_dropped) {
     const bench_size sizes[] = {{40, 30}, {64, 64}, {40, 30}};
     const int32_t threads[] = {3, 2, 3};
-    const char *const backends[] = {"auto", fastest_backend()};
+    const char *const backends[] = {"auto", backend_from_fastest(0)};
     bench_plan plan = rig_plan(sizes, NULL);
     plan.size_count = plan.thread_count = 3;
     plan.threads = threads;
@@ -126,7 +146,8 @@ TEST(lists_are_completed_and_repeats_dropped) {
     assert_int_equal(result.row_count, 2 * (1 + 3));
     assert_false(find_row(&result, sizes[1], "scalar", 1)->listed);
     for (int32_t count = 1; count <= 3; count++)
-        assert_near(find_row(&result, sizes[1], fastest_backend(), count)->speedup, RIG_SPEEDUP);
+        assert_near(find_row(&result, sizes[1], backend_from_fastest(0), count)->speedup,
+                    RIG_SPEEDUP);
     bench_report_release(&result);
 }
 
@@ -154,6 +175,7 @@ TEST(scalar_takes_a_smaller_grid_if_the_whole_does_not_fit) {
     bench_report result = must_run(&plan);
     assert_true(same_size(result.rows[0].size, (bench_size){1024, 1024}));
     assert_near(result.rows[1].speedup, RIG_SPEEDUP);
+    assert_null(result.rows[1].limited_by);
     assert_writes(write_table, &result, "Timed on 1024x1024", "MISMATCH");
     bench_report_release(&result);
 }
@@ -207,6 +229,7 @@ int main(void) {
         cmocka_unit_test(one_wrong_cell_anywhere_costs_a_row_its_rate),
         cmocka_unit_test(a_fault_that_all_back_ends_share_is_caught_by_the_reference),
         cmocka_unit_test(a_broken_witness_does_not_convict_the_others),
+        cmocka_unit_test(a_back_end_that_failed_is_no_witness),
         cmocka_unit_test(lists_are_completed_and_repeats_dropped),
         cmocka_unit_test(slow_back_ends_run_fewer_generations_to_keep_to_the_time),
         cmocka_unit_test(scalar_takes_a_smaller_grid_if_the_whole_does_not_fit),
