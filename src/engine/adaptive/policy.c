@@ -89,7 +89,7 @@ static void revise_pace(lb_policy *policy, double pace) {
 }
 
 void lb_policy_note_pattern(lb_policy *policy, double leaves, double distinct_leaves) {
-    leaves = fmax(leaves, 1);
+    leaves = fmin(fmax(leaves, 1), 1e100); /* a deep tree's count may be infinite */
     if (!policy->started)
         policy->sparse_pace = leaves * STEP_A_LEAF;
     else if (policy->engine == LB_HASHLIFE)

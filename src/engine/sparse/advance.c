@@ -92,9 +92,9 @@ static bool is_worth_keeping(const lb_sparse *sparse, int stride, int64_t genera
 }
 
 static int largest_stride_dividing(int64_t generations) {
-    int stride = MAX_STRIDE;
-    while (generations % stride) stride--;
-    return stride;
+    for (int stride = MAX_STRIDE; stride > 1; stride--)
+        if (generations % stride == 0) return stride;
+    return 1;
 }
 
 static lb_status make_passes(run *job, lb_error *error) {
@@ -111,7 +111,7 @@ static lb_status make_passes(run *job, lb_error *error) {
             if (!stir_everything(sparse)) return lb_sparse_fail_memory(sparse, error);
             sparse->stride = length;
         }
-        int64_t period = 2 * (int64_t)length;
+        int64_t period = 2 * (int64_t)stride;
         if (sparse->map.queued == 0 && left >= period)
             job->done += left - left % period;
         else
