@@ -48,17 +48,14 @@ void lb_arena_flip(lb_arena *arena, const lb_patch *patch, lb_point corner) {
         arena->overflowed = true;
         return;
     }
-    uint32_t *words = arena->cells + corner.x / TILE * STRIP + corner.y;
     unsigned columns = 0;
     int height = 0;
     for (int y = 0; y < LB_PATCH_SIDE; y++) {
-        uint64_t row = (uint64_t)patch->rows[y] << (MARGIN + corner.x % TILE);
-        words[y] ^= (uint32_t)row & LB_CENSUS_CELLS;
-        words[y + STRIP] ^= (uint32_t)(row >> TILE) & LB_CENSUS_CELLS;
         columns |= patch->rows[y];
-        height = row ? y + 1 : height;
+        height = patch->rows[y] ? y + 1 : height;
     }
     if (columns == 0) return;
+    lb_plane_flip(arena->cells, patch, height, corner);
     int64_t right = corner.x + 31 - __builtin_clz(columns), bottom = corner.y + height - 1;
     for (int64_t y = (corner.y - MARGIN) / TILE; y <= (bottom + MARGIN) / TILE; y++) {
         *arena->awake_rows |= UINT64_C(1) << y;

@@ -68,7 +68,18 @@ static inline lb_point lb_tile_corner(int tile) {
     return (lb_point){tile % LB_ARENA_SIDE * LB_CENSUS_TILE, tile / LB_ARENA_SIDE * LB_CENSUS_TILE};
 }
 
-/* Flips the cells of a patch whose corner is at `corner`, and wakes what that affects. */
+/* Flips the cells of a patch's first rows, with its corner at `corner`. */
+static inline void lb_plane_flip(uint32_t *plane, const lb_patch *patch, int height,
+                                 lb_point corner) {
+    uint32_t *words = plane + corner.x / LB_CENSUS_TILE * LB_CENSUS_STRIP_ROWS + corner.y;
+    for (int y = 0; y < height; y++) {
+        uint64_t row = (uint64_t)patch->rows[y] << (LB_CENSUS_STEP + corner.x % LB_CENSUS_TILE);
+        words[y] ^= (uint32_t)row & LB_CENSUS_CELLS;
+        words[y + LB_CENSUS_STRIP_ROWS] ^= (uint32_t)(row >> LB_CENSUS_TILE) & LB_CENSUS_CELLS;
+    }
+}
+
+/* Likewise for all its rows, and wakes what that affects. */
 void lb_arena_flip(lb_arena *arena, const lb_patch *patch, lb_point corner);
 
 /* `area` is at least four cells high, and may reach beyond the arena. */

@@ -61,25 +61,35 @@ void lb_fast_path_add(lb_fast_path *path, const lb_patch *cells, uint64_t soup) 
     lb_arena_start(run->fleet.arena, cells);
 }
 
-/* Takes the islands that start in one tile, for as long as the catalogue knows them. */
+/* Removes from the outlines the objects around `seed`, if the catalogue knows them. What does not
+ * stand alone, such as half a carrier, is tried again with its neighbours. */
+static lb_status take_island(lb_fast_path *path, lb_arena *arena, lb_point seed, bool *known) {
+    *known = false;
+    if (path->entry_count + LB_MOST_ENTRIES > MOST_OBJECTS) return LB_OK;
+    lb_island outline;
+    for (int moat = 1; moat <= LB_INFLUENCE && lb_island_find(arena->spare, seed, moat, &outline);
+         moat++) {
+        const lb_species *species;
+        lb_patch cells = lb_island_overlap(&outline, arena->cells);
+        LB_TRY(lb_catalogue_ash(&path->catalogue, &cells, &outline.patch, &species));
+        if (species->count == 0) continue;
+        lb_plane_flip(arena->spare, &outline.patch, outline.height, outline.corner);
+        memcpy(path->entries + path->entry_count, species->entries, sizeof species->entries);
+        path->entry_count += species->count;
+        *known = true;
+        break;
+    }
+    return LB_OK;
+}
+
 static lb_status take_islands(lb_fast_path *path, lb_arena *arena, uint16_t tile, bool *known) {
     const uint32_t *outlines = arena->spare + lb_census_word(tile);
     uint32_t any = 0;
     for (int y = 0; y < LB_CENSUS_TILE; y++) any |= outlines[y];
     for (int y = 0; y < LB_CENSUS_TILE && any; y++) {
-        while (outlines[y]) {
+        while (outlines[y] && *known) {
             lb_point within = {__builtin_ctz(outlines[y]) - LB_CENSUS_STEP, y};
-            lb_patch outline, cells;
-            const lb_species *species;
-            *known = path->entry_count + LB_MOST_ENTRIES <= MOST_OBJECTS &&
-                     lb_island_take(arena->spare, arena->cells,
-                                    lb_point_add(lb_tile_corner(tile), within), &outline, &cells);
-            if (!*known) return LB_OK;
-            LB_TRY(lb_catalogue_ash(&path->catalogue, &cells, &outline, &species));
-            *known = species->count > 0;
-            if (!*known) return LB_OK;
-            memcpy(path->entries + path->entry_count, species->entries, sizeof species->entries);
-            path->entry_count += species->count;
+            LB_TRY(take_island(path, arena, lb_point_add(lb_tile_corner(tile), within), known));
         }
     }
     return LB_OK;

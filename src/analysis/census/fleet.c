@@ -10,6 +10,13 @@ enum { CLEARANCE = LB_CENSUS_STEP - 1 + LB_INFLUENCE };
 /* Ships closer than this would intrude on each other, so they are lifted as one. */
 enum { MOAT = CLEARANCE + 2 };
 
+/* In generations. */
+enum { LONG_LOOK = 2 * LB_CENSUS_STEP, LONG_LOOK_DELAY = 7 * LB_CENSUS_STEP };
+
+static lb_rect moved_by(lb_rect rect, lb_point offset) {
+    return (lb_rect){rect.x + offset.x, rect.y + offset.y, rect.width, rect.height};
+}
+
 static lb_rect inflate(lb_rect rect, int64_t margin) {
     return (lb_rect){rect.x - margin, rect.y - margin, rect.width + 2 * margin,
                      rect.height + 2 * margin};
@@ -42,20 +49,21 @@ static lb_status try_lifting(lb_fleet *fleet, lb_point seed) {
     ship->species.track = lb_track_moved(species->track, island.corner);
     if (may_meet_fleet(fleet, &ship->species.track)) return LB_OK;
     ship->berth = inflate(lb_track_sweep(&ship->species.track, species->cycle.period), CLEARANCE);
+    ship->next_long_look = fleet->generation + LONG_LOOK_DELAY;
     lb_arena_flip(arena, &island.patch, island.corner);
     fleet->count++;
     return LB_OK;
 }
 
 /* How far it has come in whole cycles. Its age in the current one is the remainder. */
-static lb_point travel(const lb_fleet *fleet, const lb_ship *ship) {
+static lb_point travel(const lb_ship *ship, int64_t generation) {
     lb_cycle cycle = ship->species.cycle;
-    int64_t cycles = (fleet->generation - ship->lifted) / cycle.period;
+    int64_t cycles = (generation - ship->lifted) / cycle.period;
     return (lb_point){cycles * cycle.offset.x, cycles * cycle.offset.y};
 }
 
 static void put_back(lb_fleet *fleet, lb_ship *ship) {
-    lb_point corner = lb_point_add(ship->corner, travel(fleet, ship));
+    lb_point corner = lb_point_add(ship->corner, travel(ship, fleet->generation));
     int64_t age = (fleet->generation - ship->lifted) % ship->species.cycle.period;
     for (; age > 0; age -= LB_CENSUS_STEP)
         lb_hall_step_alone(fleet->catalogue->hall, &ship->species.cells, &corner);
@@ -69,25 +77,38 @@ static bool has_escaped(const lb_fleet *fleet, const lb_ship *ship) {
     return !lb_tracks_may_meet(&track, &used);
 }
 
+/* A ship that has been clear for a while is probably in open space, where one look at a wider berth
+ * serves for several steps. */
+static bool is_clear(const lb_fleet *fleet, lb_ship *ship, lb_rect berth) {
+    if (fleet->generation >= ship->next_long_look) {
+        lb_point ahead = travel(ship, fleet->generation + LONG_LOOK);
+        lb_rect swept = lb_rect_union(berth, moved_by(ship->berth, ahead));
+        if (lb_arena_is_empty(fleet->arena, inflate(swept, LONG_LOOK))) {
+            ship->clear_through = fleet->generation + LONG_LOOK;
+            return true;
+        }
+        ship->next_long_look = fleet->generation + LONG_LOOK_DELAY;
+    }
+    return lb_arena_is_empty(fleet->arena, berth);
+}
+
 static void keep_berths_clear(lb_fleet *fleet) {
-    for (size_t i = 0; i < fleet->watched;) {
+    for (size_t i = 0; i < fleet->watched; i++) {
         lb_ship *ship = &fleet->ships[i];
-        lb_point moved = travel(fleet, ship);
-        lb_rect berth = ship->berth;
-        berth.x += moved.x;
-        berth.y += moved.y;
+        if (fleet->generation <= ship->clear_through) continue;
+        lb_rect berth = moved_by(ship->berth, travel(ship, fleet->generation));
         bool outside = lb_rect_is_empty(lb_rect_intersect(berth, fleet->arena->used_bounds));
         if (outside && has_escaped(fleet, ship)) {
             lb_ship escaped = *ship;
             *ship = fleet->ships[--fleet->watched];
             fleet->ships[fleet->watched] = escaped;
-        } else if (outside || lb_arena_is_empty(fleet->arena, berth)) {
-            i++;
-        } else {
-            /* It may now intrude on one that was found clear. */
+            i--;
+        } else if (!outside && !is_clear(fleet, ship, berth)) {
             put_back(fleet, ship);
+            /* It may now intrude on any of the others, so the watch starts again. */
+            for (size_t j = 0; j < fleet->count; j++) fleet->ships[j].clear_through = 0;
             fleet->watched = fleet->count;
-            i = 0;
+            i = SIZE_MAX;
         }
     }
 }

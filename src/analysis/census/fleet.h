@@ -6,10 +6,11 @@
 #include "analysis/census/catalogue.h"
 
 typedef struct lb_ship {
-    lb_species species; /* with its track counted from the arena's corner */
-    int64_t lifted;     /* the generation that the rest describes */
-    lb_point corner;    /* of its cells */
-    lb_rect berth;      /* what must be empty during its first cycle */
+    lb_species species;                    /* with its track counted from the arena's corner */
+    int64_t lifted;                        /* the generation that the rest describes */
+    lb_point corner;                       /* of its cells */
+    lb_rect berth;                         /* what must be empty during its first cycle */
+    int64_t clear_through, next_long_look; /* generations */
 } lb_ship;
 
 enum { LB_MOST_SHIPS = 256 };

@@ -7,16 +7,15 @@
 typedef struct lb_island {
     lb_patch patch; /* with a cell in its first row and in its first column */
     lb_point corner;
+    int height;
 } lb_island;
 
 /* The smallest box of cells around the live cell `seed` that has `moat` empty cells all round.
  * False if it does not fit a patch. */
 bool lb_island_find(const uint32_t *plane, lb_point seed, int moat, lb_island *island);
 
-/* Likewise with a moat of one cell, in `outline`, from which it removes them. `inside` gets the
- * cells of `plane` that lie on them. */
-bool lb_island_take(uint32_t *outline, const uint32_t *plane, lb_point seed, lb_patch *taken,
-                    lb_patch *inside);
+/* The cells of `plane` that lie on an island of another. */
+lb_patch lb_island_overlap(const lb_island *island, const uint32_t *plane);
 
 /* Appends a patch's cells. */
 lb_status lb_patch_shape(const lb_patch *patch, lb_shape *shape);
