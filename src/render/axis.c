@@ -27,14 +27,24 @@ static lb_big round_up(lb_big value, const round_step *step) {
     return lb_big_mul(lb_big_negate(steps), step->value);
 }
 
+lb_big axis_tick(const axis *along, int index) {
+    return lb_big_add(along->first_tick, lb_big_mul(along->step, lb_big_from(index)));
+}
+
+static axis with_ticks(lb_big low, lb_big high, const round_step *step) {
+    axis along = {.low = low, .high = high, .first_tick = round_up(low, step), .step = step->value};
+    while (lb_big_compare(axis_tick(&along, along.tick_count), high) <= 0) along.tick_count++;
+    return along;
+}
+
 axis axis_between(lb_big low, lb_big high, int max_steps) {
     round_step step = step_for(lb_big_sub(high, low), max_steps);
-    return (axis){.low = low, .high = high, .first_tick = round_up(low, &step), .step = step.value};
+    return with_ticks(low, high, &step);
 }
 
 axis axis_up_to(lb_big peak, int max_steps) {
     round_step step = step_for(peak, max_steps);
-    return (axis){.high = larger(round_up(peak, &step), step.value), .step = step.value};
+    return with_ticks(lb_big_from(0), larger(round_up(peak, &step), step.value), &step);
 }
 
 double axis_position(const axis *along, lb_big value) {

@@ -68,14 +68,10 @@ static double y_of(const page *sheet, lb_big population) {
     return BOTTOM - (BOTTOM - TOP) * axis_position(&sheet->population, population);
 }
 
-#define for_each_tick(tick, along)                                                  \
-    for (lb_big tick = (along).first_tick; lb_big_compare(tick, (along).high) <= 0; \
-         tick = lb_big_add(tick, (along).step))
-
 static int widest_label(const axis *along) {
     size_t widest = 0;
-    for_each_tick(tick, *along) {
-        size_t length = strlen(numeral_of(tick).text);
+    for (int i = 0; i < along->tick_count; i++) {
+        size_t length = strlen(numeral_of(axis_tick(along, i)).text);
         if (length > widest) widest = length;
     }
     return (int)widest * DIGIT_WIDTH;
@@ -86,7 +82,8 @@ static page lay_out(const chart *plot, FILE *stream) {
     page sheet = {.stream = stream,
                   .time = axis_between(plot->time.low, plot->time.high, TIME_STEPS),
                   .population = axis_up_to(plot->peak.population, POPULATION_STEPS)};
-    for_each_tick(tick, sheet.time) if (!numeral_is_exact(tick)) sheet.epoch = plot->time.low;
+    for (int i = 0; i < sheet.time.tick_count; i++)
+        if (!numeral_is_exact(axis_tick(&sheet.time, i))) sheet.epoch = plot->time.low;
     lb_big low = lb_big_sub(plot->time.low, sheet.epoch);
     lb_big high = lb_big_sub(plot->time.high, sheet.epoch);
     sheet.time = axis_between(low, high, TIME_STEPS);
@@ -117,7 +114,8 @@ static void put_heading(const page *sheet, const chart *plot, const char *title,
 }
 
 static void put_population_axis(const page *sheet) {
-    for_each_tick(tick, sheet->population) {
+    for (int i = 0; i < sheet->population.tick_count; i++) {
+        lb_big tick = axis_tick(&sheet->population, i);
         double y = y_of(sheet, tick);
         put(sheet, "<path d=\"M%d %.1fH%d\" stroke=\"#%06x\"/>", sheet->left, y, RIGHT,
             lb_big_sign(tick) ? COLOUR_PANEL : COLOUR_FAINT_TEXT);
@@ -131,7 +129,8 @@ static void put_population_axis(const page *sheet) {
 }
 
 static void put_time_axis(const page *sheet) {
-    for_each_tick(tick, sheet->time) {
+    for (int i = 0; i < sheet->time.tick_count; i++) {
+        lb_big tick = axis_tick(&sheet->time, i);
         double x = x_of(sheet, lb_big_add(tick, sheet->epoch));
         put(sheet, "<path d=\"M%.1f %dv6\" stroke=\"#%06x\"/>", x, BOTTOM, COLOUR_FAINT_TEXT);
         put(sheet, "<text x=\"%.1f\" y=\"%d\" text-anchor=\"middle\">%s</text>\n", x, BOTTOM + 23,

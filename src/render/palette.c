@@ -12,6 +12,7 @@ colour colour_of_shade(uint8_t shade) {
     if (shade == SHADE_LIVE) return COLOUR_LIVE;
     /* Life settles at a density near 3%: the square root spends the ramp where the detail is. */
     double density = (shade - 1.0) / (SHADE_LIVE - 1.0);
-    uint32_t position = (uint32_t)(sqrt(density) * 256 * (LB_COUNT(RAMP) - 1));
+    const uint32_t end = 256 * (LB_COUNT(RAMP) - 1);
+    uint32_t position = (uint32_t)(sqrt(density) * end);
     return blend(RAMP[position / 256], RAMP[position / 256 + 1], position % 256);
 }

@@ -60,8 +60,10 @@ lb_status canvas_draw(canvas *picture, const viewer *view, lb_error *error) {
     size_t count = (size_t)width * (size_t)height;
     if (width != picture->width || height != picture->height) {
         canvas_release(picture);
-        *picture =
-            (canvas){width, height, malloc(count * sizeof(colour)), malloc(count * sizeof(tone))};
+        picture->width = width;
+        picture->height = height;
+        picture->pixels = malloc(count * sizeof(colour));
+        picture->tones = malloc(count * sizeof(tone));
     }
     if (!picture->pixels || !picture->tones) return lb_fail_memory(error);
     const tone_palette palette = scene_palette();
