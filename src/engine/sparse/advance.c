@@ -106,7 +106,7 @@ static lb_status make_passes(run *job, lb_error *error) {
         int64_t left = job->goal - job->done;
         if (stride < MAX_STRIDE && !is_worth_keeping(sparse, stride, left)) stride = MAX_STRIDE;
         int length = left < stride ? (int)left : stride;
-        if (sparse->stride != length) {
+        if (sparse->stride == 0 || sparse->stride != length) {
             sparse->stride = 0;
             if (!stir_everything(sparse)) return lb_sparse_fail_memory(sparse, error);
             sparse->stride = length;
