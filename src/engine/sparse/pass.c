@@ -1,4 +1,5 @@
 /* Stepping tiles, which threads share, and waking their neighbours, which one thread does after. */
+#include <math.h>
 #include <omp.h>
 
 #include "base/clock.h"
@@ -10,7 +11,7 @@ enum {
     TEAM_BATCH = 16384, /* many, so that the threads seldom meet */
     TILES_PER_THREAD = 512,
     CACHED_TILES = 768, /* with more awake, prefetching pays */
-    BACK_OFF = 32       /* times the time that sharing lost */
+    MAX_BACK_OFF = 32
 };
 
 static unsigned step_tile(const lb_sparse *sparse, const lb_tile_job *job, lb_tile_id id) {
@@ -80,6 +81,14 @@ static int threads_for(lb_sparse *sparse, size_t count) {
     return (int)lb_min(useful, sparse->team);
 }
 
+/* On a busy machine the team waits for whichever thread has no processor, many times longer than
+ * the work takes. One such wait may be chance, so the pause grows with repeated ones. */
+static void judge_sharing(lb_sparse *sparse, double seconds_lost) {
+    sparse->alone_until = lb_seconds() + sparse->back_off * seconds_lost;
+    sparse->back_off =
+        seconds_lost > 0 ? fmin(3 * sparse->back_off + 1, MAX_BACK_OFF) : 0.9 * sparse->back_off;
+}
+
 static void step_together(lb_sparse *sparse, const lb_tile_job *job, const lb_tile_id *ids,
                           size_t count, int threads, uint16_t *reaches) {
     double start = lb_seconds(), time_alone = 0;
@@ -94,10 +103,7 @@ static void step_together(lb_sparse *sparse, const lb_tile_job *job, const lb_ti
             sparse->engine.threads = (int)lb_max(sparse->engine.threads, (int64_t)team);
         }
     }
-    /* On a busy machine the team waits for whichever thread has no processor, many times longer
-     * than the work takes. */
-    double now = lb_seconds();
-    sparse->alone_until = now + BACK_OFF * (now - start - time_alone);
+    judge_sharing(sparse, lb_seconds() - start - time_alone);
 }
 
 static bool note_changes(lb_sparse *sparse, size_t first, size_t count, const uint16_t *reaches) {
