@@ -42,7 +42,7 @@ static lb_status start(const plane_case *job, const char *engine, lb_universe **
 
 static lb_status solve(const plane_case *job, const char *engine, lb_error *error) {
     lb_universe *universe;
-    char population[LB_NUMBER_SIZE];
+    char population[LB_NUMBER_SIZE] = "";
     LB_TRY(start(job, engine, &universe, error));
     lb_status status = lb_universe_advance_text(universe, job->generations, NULL, NULL, error);
     if (status == LB_OK)

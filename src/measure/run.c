@@ -67,7 +67,7 @@ static sample_length length_for(const bench_report *result, const bench_row *row
     double seconds = natural_sample_seconds(row);
     if (plan->seconds)
         seconds *= plan->seconds / natural_seconds(plan, result->rows, result->row_count);
-    double patience = plan->seconds ? 2 * seconds : fmax(2 * seconds, PATIENCE_SECONDS);
+    double patience = plan->seconds > 0 ? 2 * seconds : fmax(2 * seconds, PATIENCE_SECONDS);
     bool fastest = row->backend == result->rows[result->row_count - 1].backend;
     return (sample_length){seconds, plan->generations, fastest ? INFINITY : patience,
                            plan->samples ? (size_t)plan->samples : FEWEST_SAMPLES};
