@@ -60,7 +60,7 @@ static lb_status time_solution(suite_state *state, benchmark_case which, lb_erro
 
 void add_plane_benchmarks(void) {
     for (const plane_case *job = CASES; job < CASES + LB_COUNT(CASES); job++)
-        for (size_t engine = 0; engine < job->engines; engine++)
+        for (size_t engine = 0; engine < LB_COUNT(ENGINES) && engine < job->engines; engine++)
             add_benchmark(SUITE_LOOPED, time_solution, (benchmark_case){job, engine},
                           "plane/%s/%s/%s", job->name, job->generations, ENGINES[engine]);
 }

@@ -31,6 +31,9 @@ static void write_heading(const bench_report *result, int height, FILE *stream) 
                   "Cell updates a second</text>\n<text x=\"20\" y=\"52\" fill=\"#555\">",
                   WIDTH, height, WIDTH, height);
     lb_put_xml_text(stream, describe_workload(result).text, LONGEST_TEXT);
+    if (result->plan->processes > 1)
+        (void)fprintf(stream, "; threads are those in each of %d processes",
+                      result->plan->processes);
     (void)fputs("</text>\n<text x=\"20\" y=\"70\" fill=\"#555\">", stream);
     lb_put_xml_text(stream, result->machine.processor, LONGEST_TEXT);
     (void)fprintf(stream, ", %d core%s; ", result->machine.cores,

@@ -65,7 +65,7 @@ static double natural_seconds(const bench_plan *plan, const bench_row *rows, siz
 static sample_length length_for(const bench_report *result, const bench_row *row) {
     const bench_plan *plan = result->plan;
     double seconds = natural_sample_seconds(row);
-    if (plan->seconds)
+    if (plan->seconds > 0)
         seconds *= plan->seconds / natural_seconds(plan, result->rows, result->row_count);
     double patience = plan->seconds > 0 ? 2 * seconds : fmax(2 * seconds, PATIENCE_SECONDS);
     bool fastest = row->backend == result->rows[result->row_count - 1].backend;

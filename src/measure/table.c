@@ -80,7 +80,7 @@ static void write_shrunk_note(const bench_row *row, FILE *stream) {
     if (same_size(row->size, row->asked_size)) return;
     (void)fprintf(stream,
                   "  * Timed on %" PRId64 "x%" PRId64
-                  ": the whole grid is too much for two bytes a cell.\n",
+                  ": the whole grid is too slow or too large for it.\n",
                   row->size.width, row->size.height);
 }
 
@@ -115,8 +115,10 @@ static void write_thread_notes(const bench_report *result, FILE *stream) {
 static void write_summary(const bench_report *result, FILE *stream) {
     const bench_row *fastest = fastest_row(result);
     if (result->mismatch[0]) return;
-    (void)fprintf(stream, "\nFastest   %s on %d thread%s: %s cell updates a second, %.*fx scalar\n",
+    (void)fprintf(stream,
+                  "\nFastest   %s on %d thread%s%s: %s cell updates a second, %.*fx scalar\n",
                   fastest->backend, fastest->threads, fastest->threads == 1 ? "" : "s",
+                  result->plan->processes > 1 ? " a process" : "",
                   lb_label_count(fastest->rate).text, fastest->speedup < 99.95, fastest->speedup);
     write_limits(fastest, stream);
     (void)fputs("Method    the median sample; each is checked against the reference and another "
