@@ -4,10 +4,6 @@
 
 #include "support/grid.h"
 
-#define FOR_EACH_ISA(isa)                               \
-    for (lb_isa isa = 0; (isa) < LB_ISA_COUNT; (isa)++) \
-        if (lb_isa_is_supported(isa))
-
 /* Life-like, with B0 as likely as not. */
 lb_rule random_life_like_rule(uint64_t *seed);
 

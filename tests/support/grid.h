@@ -5,6 +5,10 @@
 #include "engine/engine.h"
 #include "support/test.h"
 
+#define FOR_EACH_ISA(isa)                               \
+    for (lb_isa isa = 0; (isa) < LB_ISA_COUNT; (isa)++) \
+        if (lb_isa_is_supported(isa))
+
 /* One thread, the fastest instruction set and 1 GiB, for a rule such as "B3/S23:T70,70". */
 lb_engine_config config_for(const char *rule);
 

@@ -9,7 +9,8 @@
 
 enum {
     LB_MAX_DEPTH = 1024,
-    LB_ROW_COST = 2 /* what a row's ends add to a generation, in columns */
+    LB_LINE_WORDS = 8, /* in a cache line */
+    LB_ROW_COST = 2    /* what a row's ends add to a generation, in columns */
 };
 
 /* A rectangle that one thread sweeps from top to bottom. Tiles share no word of the grid. */

@@ -23,7 +23,7 @@ typedef struct pipeline {
     halos halos;
     lb_bits cells; /* the tile's own, in the grid */
     lb_bits stage; /* a chunk of packed rows, where cells and side halos are put together */
-    bool is_staged;
+    bool is_staged, has_walls;
     uint64_t *ring;
     int64_t ring_rows, row_words, lanes;
     lb_row_ends ends;
@@ -75,9 +75,10 @@ static pipeline pipeline_for(const lb_sweep *sweep, const lb_tile *tile) {
         .ring_rows = lb_plan_ring_rows(plan, tile->columns, sweep->generations),
         .row_words = (tile->columns + LB_GHOSTS) * plan->vector_bits / 64,
         .lanes = lanes,
+        .has_walls = lb_grid_has_walls(grid),
         .walls = {-1, -1},
     };
-    if (!lb_grid_has_walls(grid)) return line;
+    if (!line.has_walls) return line;
     int64_t right = grid->topology.width - area.x, top = sweep->generations - area.y;
     bool in_sight = right < lanes && right < area.width + sweep->generations;
     line.wall_x = in_sight ? right : 0;
@@ -133,15 +134,58 @@ static void take_in(const pipeline *line, int64_t first, int64_t end) {
     }
 }
 
-static void step(const pipeline *line, int64_t first, int64_t end, int64_t generation) {
-    while (first < end) {
-        lb_lane_rows rows = span(line, first, end);
-        uint64_t *after = (uint64_t *)rows.first + (int64_t)rows.count * line->row_words;
-        if (after == line->ring + line->ring_rows * line->row_words)
-            memcpy(after, line->ring, 2 * (size_t)line->row_words * sizeof *after);
-        line->sweep->step(line->sweep->circuit, &rows, line->ends);
-        restore_walls(line, rows, first, generation);
-        first += (int64_t)rows.count;
+/* Rows of the grid to ask for, a few lines at a time, so that they arrive during the stepping. */
+typedef struct lookahead {
+    const uint64_t *row;
+    int64_t rows, words, stride;
+    int64_t next_word, words_a_turn;
+} lookahead;
+
+static lookahead look_ahead(const pipeline *line, int64_t first, int64_t end) {
+    int64_t depth = line->sweep->generations, words = lb_ceil_div(line->tile->area.width, 64);
+    int64_t top = lb_clamp(first - depth, 0, line->tile->area.height);
+    int64_t rows = lb_clamp(end - depth, 0, line->tile->area.height) - top;
+    return (lookahead){.row = lb_bits_word(lb_bits_at(line->cells, 0, top)),
+                       .rows = rows,
+                       .words = words,
+                       .stride = line->cells.down / 64,
+                       .words_a_turn = 2 * rows * words / depth + 1};
+}
+
+static void prefetch_some(lookahead *ahead) {
+    if (ahead->rows == 0) return;
+    int64_t word = ahead->next_word, end = lb_min(word + ahead->words_a_turn, ahead->words);
+    for (; word < end; word += LB_LINE_WORDS) __builtin_prefetch(ahead->row + word, 0, 2);
+    ahead->next_word = word < ahead->words ? word : 0;
+    if (ahead->next_word == 0 && --ahead->rows > 0) ahead->row += ahead->stride;
+}
+
+/* Steps the `count` places from `first`, which lie side by side from `slot` of the ring on. */
+static inline void step(const pipeline *line, int64_t slot, int64_t count, int64_t first,
+                        int64_t generation) {
+    uint64_t *top = line->ring + slot * line->row_words;
+    lb_lane_rows rows = {top, (size_t)line->tile->columns, (size_t)count};
+    if (slot + count == line->ring_rows) /* the kernel reads two rows past the end */
+        memcpy(top + count * line->row_words, line->ring,
+               2 * (size_t)line->row_words * sizeof *top);
+    line->sweep->step(line->sweep->circuit, &rows, line->ends);
+    if (line->has_walls) restore_walls(line, rows, first, generation);
+}
+
+/* Carries the places from `first` to `end`, which have just come in, through every generation. */
+static void step_all(const pipeline *line, int64_t first, int64_t end) {
+    lookahead ahead = look_ahead(line, end, 2 * end - first);
+    int64_t slot = first % line->ring_rows;
+    for (int64_t g = 1; g <= line->sweep->generations && end > 2; g++) {
+        end -= 2;
+        if (first > 0) {
+            first -= 2;
+            slot = (slot ? slot : line->ring_rows) - 2;
+        }
+        prefetch_some(&ahead);
+        int64_t count = lb_min(end - first, line->ring_rows - slot);
+        step(line, slot, count, first, g);
+        if (first + count < end) step(line, 0, end - first - count, first + count, g);
     }
 }
 
@@ -166,8 +210,7 @@ void lb_sweep_tile(const lb_sweep *sweep, const lb_tile *tile) {
         /* Steps take rows in pairs. A row too many at the bottom only adds junk below the tile. */
         int64_t end = lb_min(first + chunk, places + places % 2);
         take_in(&line, first, lb_min(end, places));
-        for (int64_t g = 1; g <= depth && end > 2 * g; g++)
-            step(&line, lb_max(0, first - 2 * g), end - 2 * g, g);
+        step_all(&line, first, end);
         put_back(&line, lb_max(0, first - 2 * depth), lb_min(end, places) - 2 * depth);
     }
 }

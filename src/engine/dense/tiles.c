@@ -4,11 +4,11 @@
 #include "base/arith.h"
 #include "engine/dense/plan.h"
 
-enum { LINE_WORDS = 8, MAX_CHUNK_ROWS = 128 };
+enum { MAX_CHUNK_ROWS = 128 };
 
 static int64_t round_up(int64_t value, int64_t step) { return lb_ceil_div(value, step) * step; }
 
-static int64_t lines_for(int64_t bits) { return round_up(lb_ceil_div(bits, 64), LINE_WORDS); }
+static int64_t lines_for(int64_t bits) { return round_up(lb_ceil_div(bits, 64), LB_LINE_WORDS); }
 
 /* The widest tile that leaves room for both halos in so many columns. */
 static int64_t room(const lb_plan *plan, int64_t columns) {
@@ -45,6 +45,9 @@ lb_tile lb_plan_column(const lb_plan *plan, int64_t x) {
 
     int64_t wanted = lb_min(width - x, plan->max_width);
     cover(plan, wanted, plan->max_columns, &columns);
+    while (plan->max_width < LB_MAX_SIDE && columns < LB_MAX_COLUMNS &&
+           !is_last(plan, wanted, columns))
+        columns *= 2; /* a width that the user chose is not split further */
     if (!is_last(plan, wanted, columns)) wanted = room(plan, columns);
     return (lb_tile){.area = {.x = x, .width = wanted}, .columns = columns, .has_sides = true};
 }
@@ -84,7 +87,7 @@ lb_plan_size lb_plan_measure(const lb_plan *plan) {
         size.across += (double)alike;
         size.columns += (double)(alike * tile.columns);
         size.halos +=
-            (double)alike * bands * (double)(lb_plan_halo_words(plan, &tile) + LINE_WORDS);
+            (double)alike * bands * (double)(lb_plan_halo_words(plan, &tile) + LB_LINE_WORDS);
         size.scratch = fmax(size.scratch, (double)scratch_words(plan, tile.columns));
         size.has_sides = tile.has_sides;
         x += alike * tile.area.width;
