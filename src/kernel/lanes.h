@@ -13,6 +13,9 @@
 
 enum { LB_MIN_COLUMNS = 2, LB_MAX_COLUMNS = 64, LB_ROW_LENGTHS = 6, LB_GHOSTS = 2 };
 
+/* Longer rows would crowd the caches, and gain next to nothing. */
+#define LB_MAX_COLUMNS_OF(vector_bits) ((vector_bits) < 512 ? LB_MAX_COLUMNS : LB_MAX_COLUMNS / 2)
+
 /* Consecutive rows, aligned as vectors. Each has a ghost vector before and after its columns: room
  * for a kernel to put those neighbours, which also keeps the stride off a power of two. */
 typedef struct lb_lane_rows {
@@ -22,6 +25,7 @@ typedef struct lb_lane_rows {
 
 typedef struct lb_lane_kernels {
     int64_t vector_bits;
+    size_t max_columns;
 
     /* From and to packed rows of columns * vector_bits cells, `stride` words apart. */
     void (*interleave)(const uint64_t *packed, size_t stride, lb_lane_rows rows);

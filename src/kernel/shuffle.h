@@ -19,15 +19,19 @@
 #define VEC_SHUFFLE(a, b, index, n) __builtin_shuffle(a, b, (vec){VEC_INDICES(VEC_WORDS)(index, n)})
 #endif
 
-#define VEC_ROTATED(word, by) (((word) + (by)) % VEC_WORDS)
-#define VEC_COUNTING(from) ((vec){VEC_INDICES(VEC_WORDS)(VEC_ROTATED, from)})
+#define VEC_SLID(word, by) ((word) + (by))
 
-VEC_INLINE vec vec_previous_words(vec v) { return VEC_SHUFFLE(v, v, VEC_ROTATED, VEC_WORDS - 1); }
-VEC_INLINE vec vec_next_words(vec v) { return VEC_SHUFFLE(v, v, VEC_ROTATED, 1); }
+/* The words of `a` followed by `b`, from word `by` on. */
+#ifndef VEC_SLIDE
+#define VEC_SLIDE(a, b, by) VEC_SHUFFLE(a, b, VEC_SLID, by)
+#endif
+
+VEC_INLINE vec vec_previous_words(vec v) { return VEC_SLIDE(v, v, VEC_WORDS - 1); }
+VEC_INLINE vec vec_next_words(vec v) { return VEC_SLIDE(v, v, 1); }
 
 /* `bits` in one word, and zeros in the others. */
 VEC_INLINE vec vec_in_word(size_t word, uint64_t bits) {
-    return (vec)(VEC_COUNTING(0) == word) & bits;
+    return (vec)((vec){VEC_INDICES(VEC_WORDS)(VEC_SLID, 0)} == word) & bits;
 }
 
 #define VEC_LOW_WORDS(word, n) ((word) & (n) ? (word) - (n) + VEC_WORDS : (word))
@@ -61,40 +65,19 @@ VEC_INLINE vec vec_funnel_down(vec v, vec from) { return v >> 1 | from << 63; }
 #endif
 
 /* Moving all of a vector's bits by one lane. The bit that comes in is the one that went out, or if
- * the ends are closed, the wall's. Both arguments are all ones or 0. */
+ * the ends are closed, the wall's. Code is shortest where `closed` is a constant. */
 typedef struct lane_ends {
-    vec before, after, wall;
+    bool closed;
+    vec wall;
 } lane_ends;
 
-#ifdef VEC_HAS_PERMUTE
-
-VEC_INLINE lane_ends lane_ends_for(uint64_t closed, uint64_t wall) {
-    return (lane_ends){VEC_COUNTING(VEC_WORDS - 1) | vec_in_word(0, closed),
-                       VEC_COUNTING(1) | vec_in_word(VEC_WORDS - 1, closed), vec_splat(wall)};
-}
-
 VEC_INLINE vec from_lane_before(vec v, lane_ends ends) {
-    return vec_funnel_up(v, vec_permute(v, ends.wall, ends.before));
+    return vec_funnel_up(v, ends.closed ? VEC_SLIDE(ends.wall, v, VEC_WORDS - 1)
+                                        : vec_previous_words(v));
 }
 
 VEC_INLINE vec from_lane_after(vec v, lane_ends ends) {
-    return vec_funnel_down(v, vec_permute(v, ends.wall, ends.after));
+    return vec_funnel_down(v, ends.closed ? VEC_SLIDE(v, ends.wall, 1) : vec_next_words(v));
 }
-
-#else
-
-VEC_INLINE lane_ends lane_ends_for(uint64_t closed, uint64_t wall) {
-    return (lane_ends){vec_in_word(0, closed), vec_in_word(VEC_WORDS - 1, closed), vec_splat(wall)};
-}
-
-VEC_INLINE vec from_lane_before(vec v, lane_ends ends) {
-    return vec_funnel_up(v, vec_select(ends.before, ends.wall, vec_previous_words(v)));
-}
-
-VEC_INLINE vec from_lane_after(vec v, lane_ends ends) {
-    return vec_funnel_down(v, vec_select(ends.after, ends.wall, vec_next_words(v)));
-}
-
-#endif
 
 #endif

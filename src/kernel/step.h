@@ -6,8 +6,8 @@
 
 /* What lies beyond the ends of a row. Zeroed, the row is a ring. */
 typedef struct lb_row_ends {
-    uint64_t closed; /* all ones if a wall stands beyond each end */
-    uint64_t wall;   /* all ones if walls are alive */
+    bool closed;   /* whether a wall stands beyond each end */
+    uint64_t wall; /* all ones if walls are alive */
 } lb_row_ends;
 
 /* Reads an even `count` of rows and the two after them, and replaces the columns of row i

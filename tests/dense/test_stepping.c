@@ -35,7 +35,8 @@ TEST(tiny_grids_whose_halos_wrap_many_times) {
 TEST(widths_around_every_row_length) {
     uint64_t seed = 2;
     FOR_EACH_ISA(isa) FOR_EACH_BORDER(border) {
-        int64_t longest = LB_MAX_COLUMNS * lb_lane_kernels_for(isa)->vector_bits;
+        int64_t longest =
+            (int64_t)lb_lane_kernels_for(isa)->max_columns * lb_lane_kernels_for(isa)->vector_bits;
         for (int64_t length = 64; length <= 2 * longest; length *= 2) {
             for (int64_t width = length - 1; width <= length + 1; width++) {
                 int64_t height = random_between(&seed, 1, 3 + 9000 / length);

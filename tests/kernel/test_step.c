@@ -79,7 +79,7 @@ static unsigned neighbourhood_at(const bench *self, lb_row_ends ends, int64_t x,
 /* Steps soups until each cell of the kernels' 2x2 squares has met all 512 neighbourhoods. */
 static void check_steps(const bench *self, const lb_rule *rule, const lb_circuit *circuit,
                         uint64_t *seed) {
-    static const lb_row_ends all_ends[] = {{0, 0}, {UINT64_MAX, 0}, {UINT64_MAX, UINT64_MAX}};
+    static const lb_row_ends all_ends[] = {{false, 0}, {true, 0}, {true, UINT64_MAX}};
     bool seen[2][2][LB_NEIGHBOURHOODS] = {0};
     for (size_t unseen = sizeof seen / sizeof(bool), turn = 0;
          unseen > 0 || turn < LB_COUNT(all_ends); turn++) {
@@ -102,9 +102,10 @@ static void check_steps(const bench *self, const lb_rule *rule, const lb_circuit
     }
 }
 
-#define FOR_EACH_KERNEL(isa, columns) \
-    FOR_EACH_ISA(isa)                 \
-    for (size_t columns = LB_MIN_COLUMNS; (columns) <= LB_MAX_COLUMNS; (columns) *= 2)
+#define FOR_EACH_KERNEL(isa, columns)                                                         \
+    FOR_EACH_ISA(isa)                                                                         \
+    for (size_t columns = LB_MIN_COLUMNS; (columns) <= lb_lane_kernels_for(isa)->max_columns; \
+         (columns) *= 2)
 
 static void check_rule(const char *name, lb_circuit_kind kind, bool generate) {
     uint64_t seed = 1;

@@ -39,25 +39,41 @@ static void copy_words(uint64_t *restrict to, const uint64_t *restrict from, uin
         for (size_t i = 0; i < count; i++) to[i] = from[i] >> shift | from[i + 1] << (64 - shift);
 }
 
-static inline void copy_row(lb_bits to, lb_bits from, uint64_t width) {
-    while (width > 0) {
-        uint64_t at = (uint64_t)to.origin, source = (uint64_t)from.origin;
-        uint64_t count = width < 64 - at % 64 ? width : 64 - at % 64;
-        if (from.across != 1) {
-            put(to.words, at, count, get_turned(from.words, from.origin, from.across, count));
-        } else if (count == 64 && width >= 256) {
-            count = width - width % 64;
-            copy_words(to.words + at / 64, from.words + source / 64, source % 64, count / 64);
-        } else {
-            put(to.words, at, count, get(from.words, source, count));
-        }
-        to.origin += (int64_t)count;
-        from.origin += (int64_t)count * from.across;
-        width -= count;
+/* A strip of up to 64 columns: the usual shape of a side halo. */
+static void copy_strip(lb_bits to, lb_bits from, uint64_t width, int64_t height) {
+    for (; height > 0; height--, to.origin += to.down, from.origin += from.down) {
+        uint64_t at = (uint64_t)to.origin, room = 64 - at % 64;
+        uint64_t value = from.across == 1 ? get(from.words, (uint64_t)from.origin, width)
+                                          : get_turned(from.words, from.origin, from.across, width);
+        put(to.words, at, width < room ? width : room, value);
+        if (width > room) put(to.words, at + room, width - room, value >> room);
+    }
+}
+
+/* Rows that fill whole words of `to`. */
+static void copy_body(lb_bits to, lb_bits from, int64_t words, int64_t height) {
+    for (int64_t y = 0; y < height; y++) {
+        lb_bits source = lb_bits_at(from, 0, y);
+        copy_words(lb_bits_word(lb_bits_at(to, 0, y)), lb_bits_word(source),
+                   (uint64_t)source.origin % 64, (size_t)words);
     }
 }
 
 void lb_bits_copy(lb_bits to, lb_bits from, int64_t width, int64_t height) {
-    for (int64_t y = 0; y < height; y++)
-        copy_row(lb_bits_at(to, 0, y), lb_bits_at(from, 0, y), (uint64_t)width);
+    enum { BATCH_ROWS = 32, LONG_ROW = 256 };
+    bool has_body = from.across == 1 && to.down % 64 == 0;
+    /* In batches, so that a strip finds its rows in the cache where the one before left them. */
+    for (int64_t y = 0; y < height; y += BATCH_ROWS) {
+        int64_t rows = lb_min(BATCH_ROWS, height - y);
+        for (int64_t x = 0, count; x < width; x += count) {
+            lb_bits target = lb_bits_at(to, x, y), source = lb_bits_at(from, x, y);
+            count = lb_min(width - x, to.down % 64 == 0 ? 64 - target.origin % 64 : 64);
+            if (has_body && count == 64 && width - x >= LONG_ROW) {
+                count = (width - x) / 64 * 64;
+                copy_body(target, source, count / 64, rows);
+            } else {
+                copy_strip(target, source, (uint64_t)count, rows);
+            }
+        }
+    }
 }

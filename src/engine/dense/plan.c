@@ -5,7 +5,6 @@
 #include <math.h>
 
 #include "base/arith.h"
-#include "base/limits.h"
 
 enum {
     MAX_CHOSEN_DEPTH = 256,
@@ -110,13 +109,14 @@ lb_plan lb_plan_choose(const lb_grid *grid, const lb_engine_config *config,
                           .max_width = LB_MAX_SIDE,
                           .chunk_vectors = l1 / 2 / (bits / 8),
                           .threads = useful_threads(grid, config, limits)};
+    int64_t most_columns = (int64_t)lb_lane_kernels_for(config->isa)->max_columns;
     int64_t deepest = lb_min(config->depth ? config->depth : MAX_CHOSEN_DEPTH, limits->depth);
-    deepest = lb_min(deepest, lb_min(LB_MAX_DEPTH, LB_MAX_COLUMNS * bits / 4));
+    deepest = lb_min(deepest, lb_min(LB_MAX_DEPTH, most_columns * bits / 4));
 
     lb_plan best = base;
     double lowest = INFINITY;
     for (int64_t depth = config->depth ? deepest : 1; depth <= deepest; depth = next_depth(depth)) {
-        for (int64_t columns = LB_MAX_COLUMNS;
+        for (int64_t columns = most_columns;
              columns * bits >= 4 * depth && columns >= LB_MIN_COLUMNS; columns /= 2) {
             for (int whole_rows = 0; whole_rows <= 1; whole_rows++) {
                 lb_plan plan = base;

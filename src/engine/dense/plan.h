@@ -2,13 +2,13 @@
 #ifndef LB_ENGINE_DENSE_PLAN_H
 #define LB_ENGINE_DENSE_PLAN_H
 
+#include "base/limits.h"
 #include "engine/dense/grid.h"
 #include "engine/engine.h"
 #include "kernel/lanes.h"
 #include "platform/hardware.h"
 
 enum {
-    LB_MAX_DEPTH = 1024,
     LB_LINE_WORDS = 8, /* in a cache line */
     LB_ROW_COST = 2    /* what a row's ends add to a generation, in columns */
 };

@@ -82,7 +82,7 @@ static pipeline pipeline_for(const lb_sweep *sweep, const lb_tile *tile) {
     int64_t right = grid->topology.width - area.x, top = sweep->generations - area.y;
     bool in_sight = right < lanes && right < area.width + sweep->generations;
     line.wall_x = in_sight ? right : 0;
-    line.ends = (lb_row_ends){.closed = area.x == 0 ? UINT64_MAX : 0,
+    line.ends = (lb_row_ends){.closed = area.x == 0,
                               .wall = grid->topology.border == LB_BORDER_ALIVE ? UINT64_MAX : 0};
     if (!grid->open_above) line.walls[0] = top - 1;
     if (!grid->open_below) line.walls[1] = top + grid->topology.height;
@@ -136,28 +136,35 @@ static void take_in(const pipeline *line, int64_t first, int64_t end) {
 
 /* Rows of the grid to ask for, a few lines at a time, so that they arrive during the stepping. */
 typedef struct lookahead {
-    const uint64_t *row;
-    int64_t rows, words, stride;
-    int64_t next_word, words_a_turn;
+    const uint64_t *words;
+    int64_t next, row_end, end; /* these five in words */
+    int64_t row_words, stride;
+    int64_t lines_a_turn;
 } lookahead;
 
 static lookahead look_ahead(const pipeline *line, int64_t first, int64_t end) {
-    int64_t depth = line->sweep->generations, words = lb_ceil_div(line->tile->area.width, 64);
+    int64_t depth = line->sweep->generations, stride = line->cells.down / 64;
     int64_t top = lb_clamp(first - depth, 0, line->tile->area.height);
     int64_t rows = lb_clamp(end - depth, 0, line->tile->area.height) - top;
-    return (lookahead){.row = lb_bits_word(lb_bits_at(line->cells, 0, top)),
-                       .rows = rows,
-                       .words = words,
-                       .stride = line->cells.down / 64,
-                       .words_a_turn = 2 * rows * words / depth + 1};
+    /* A row need not start at a cache line, so it may reach into one more. */
+    int64_t words = lb_min(line->tile->area.width / 64 + LB_LINE_WORDS, stride);
+    lookahead ahead = {.words = lb_bits_word(lb_bits_at(line->cells, 0, top)),
+                       .row_end = words == stride ? rows * stride : words,
+                       .end = rows * stride - line->tile->area.x / 64,
+                       .row_words = words,
+                       .stride = stride};
+    ahead.lines_a_turn = rows * (words / LB_LINE_WORDS + 1) / depth + 1;
+    return ahead;
 }
 
 static void prefetch_some(lookahead *ahead) {
-    if (ahead->rows == 0) return;
-    int64_t word = ahead->next_word, end = lb_min(word + ahead->words_a_turn, ahead->words);
-    for (; word < end; word += LB_LINE_WORDS) __builtin_prefetch(ahead->row + word, 0, 2);
-    ahead->next_word = word < ahead->words ? word : 0;
-    if (ahead->next_word == 0 && --ahead->rows > 0) ahead->row += ahead->stride;
+    for (int64_t i = 0; i < ahead->lines_a_turn && ahead->next < ahead->end; i++) {
+        __builtin_prefetch(ahead->words + ahead->next, 0, 2);
+        ahead->next += LB_LINE_WORDS;
+        if (ahead->next < ahead->row_end) continue;
+        ahead->row_end += ahead->stride;
+        ahead->next = ahead->row_end - ahead->row_words;
+    }
 }
 
 /* Steps the `count` places from `first`, which lie side by side from `slot` of the ring on. */

@@ -45,7 +45,7 @@ lb_tile lb_plan_column(const lb_plan *plan, int64_t x) {
 
     int64_t wanted = lb_min(width - x, plan->max_width);
     cover(plan, wanted, plan->max_columns, &columns);
-    while (plan->max_width < LB_MAX_SIDE && columns < LB_MAX_COLUMNS &&
+    while (plan->max_width < LB_MAX_SIDE && columns < LB_MAX_COLUMNS_OF(plan->vector_bits) &&
            !is_last(plan, wanted, columns))
         columns *= 2; /* a width that the user chose is not split further */
     if (!is_last(plan, wanted, columns)) wanted = room(plan, columns);

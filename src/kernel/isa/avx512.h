@@ -23,11 +23,7 @@ VEC_INLINE vec vec_select(vec mask, vec if_set, vec if_clear) {
 
 VEC_INLINE vec vec_majority(vec a, vec b, vec c) { return VEC_TERNARY(0xe8, a, b, c); }
 
-/* Each word of `indices`, modulo 16, picks a word of `a` followed by `b`. */
-#define VEC_HAS_PERMUTE
-VEC_INLINE vec vec_permute(vec a, vec b, vec indices) {
-    return (vec)_mm512_permutex2var_epi64((__m512i)a, (__m512i)indices, (__m512i)b);
-}
+#define VEC_SLIDE(a, b, by) ((vec)_mm512_alignr_epi64((__m512i)(b), (__m512i)(a), by))
 
 #ifdef __AVX512VBMI2__
 #define VEC_HAS_FUNNEL

@@ -83,7 +83,8 @@ VEC_INLINE void convert_any(uint64_t *words, size_t stride, lb_lane_rows rows, b
     case 8: convert(words, stride, rows, 3, forward); break;
     case 16: convert(words, stride, rows, 4, forward); break;
     case 32: convert(words, stride, rows, 5, forward); break;
-    default: convert(words, stride, rows, 6, forward);
+    default:
+        if (LB_MAX_COLUMNS_OF(VEC_BITS) == 64) convert(words, stride, rows, 6, forward);
     }
 }
 
@@ -104,8 +105,5 @@ static void set_cells(lb_lane_rows rows, size_t x, uint64_t state) {
 }
 
 const lb_lane_kernels LB_KERNELS(lb_lane_kernels) = {
-    VEC_BITS,
-    interleave,
-    deinterleave,
-    set_cells,
+    VEC_BITS, LB_MAX_COLUMNS_OF(VEC_BITS), interleave, deinterleave, set_cells,
 };

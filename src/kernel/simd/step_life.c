@@ -90,9 +90,8 @@ VEC_INLINE void step_narrow(vec *top, size_t count, lane_ends ends) {
 }
 
 /* With the row length known, the compiler unrolls a row, and carries sums without moving them. */
-VEC_INLINE void step_any(const lb_lane_rows *rows, lb_row_ends row_ends, bool mixed) {
+VEC_INLINE void step_any(const lb_lane_rows *rows, lane_ends ends, bool mixed) {
     vec *top = (vec *)rows->first + 1;
-    lane_ends ends = lane_ends_for(row_ends.closed, row_ends.wall);
     if (rows->columns == 2) {
         step_narrow(top, rows->count, ends);
         return;
@@ -105,7 +104,8 @@ VEC_INLINE void step_any(const lb_lane_rows *rows, lb_row_ends row_ends, bool mi
     case 8: step_wide(top, rows->count, 8, ends, mixed); break;
     case 16: step_wide(top, rows->count, 16, ends, mixed); break;
     case 32: step_wide(top, rows->count, 32, ends, mixed); break;
-    default: step_wide(top, rows->count, 64, ends, mixed);
+    default:
+        if (LB_MAX_COLUMNS_OF(VEC_BITS) == 64) step_wide(top, rows->count, 64, ends, mixed);
     }
 #endif
 }
@@ -119,12 +119,19 @@ VEC_INLINE bool prefers_mixed(void) {
 #endif
 }
 
-static void step_life(const lb_circuit *circuit, const lb_lane_rows *rows, lb_row_ends ends) {
-    (void)circuit;
+VEC_INLINE void step_between(const lb_lane_rows *rows, lane_ends ends) {
     if (prefers_mixed())
         step_any(rows, ends, true);
     else
         step_any(rows, ends, false);
+}
+
+static void step_life(const lb_circuit *circuit, const lb_lane_rows *rows, lb_row_ends ends) {
+    (void)circuit;
+    if (ends.closed)
+        step_between(rows, (lane_ends){true, vec_splat(ends.wall)});
+    else
+        step_between(rows, (lane_ends){.closed = false});
 }
 
 const lb_life_kernels LB_KERNELS(lb_life_kernels) = {step_life};

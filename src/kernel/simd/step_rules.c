@@ -17,7 +17,7 @@ VEC_INLINE void next_square(const lb_circuit *circuit, domino a, domino b, domin
 
 static void fill_ghosts(const lb_lane_rows *rows, lb_row_ends ends) {
     size_t columns = rows->columns;
-    lane_ends edge = lane_ends_for(ends.closed, ends.wall);
+    lane_ends edge = {ends.closed, vec_splat(ends.wall)};
     vec *row = rows->first;
     for (size_t i = 0; i < rows->count + 2; i++, row += columns + LB_GHOSTS) {
         row[0] = from_lane_before(row[columns], edge);
