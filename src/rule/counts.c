@@ -92,7 +92,7 @@ static const char *read_half(const char **cursor, half *conditions) {
     conditions->role = **cursor == 'b' ? BIRTH : **cursor == 's' ? SURVIVAL : UNLABELLED;
     *cursor += conditions->role != UNLABELLED;
     const char *problem = NULL;
-    while (!problem && lb_ascii_is_digit(**cursor)) problem = read_count(cursor, conditions);
+    while (!problem && lb_is_digit(**cursor)) problem = read_count(cursor, conditions);
     return problem;
 }
 

@@ -89,8 +89,8 @@ static char next_character(spelling *name) {
             *name = (spelling){name->rest + 1, "and"};
             return next_character(name);
         }
-        if (lb_ascii_is_letter(*name->rest) || lb_ascii_is_digit(*name->rest))
-            return lb_ascii_lower(*name->rest++);
+        if (lb_is_letter(*name->rest) || lb_is_digit(*name->rest))
+            return (char)lb_lower(*name->rest++);
     }
     return '\0';
 }
@@ -117,9 +117,9 @@ static bool is_generations(const char *text) {
     const char *last = strrchr(text, '/');
     if (last && last != strchr(text, '/')) {
         last += 1 + (last[1] == 'c' || last[1] == 'g');
-        return lb_ascii_is_digit(*last);
+        return lb_is_digit(*last);
     }
-    return (*text == 'g' || *text == 'c') && lb_ascii_is_digit(text[1]) && strchr(text, 'b');
+    return (*text == 'g' || *text == 'c') && lb_is_digit(text[1]) && strchr(text, 'b');
 }
 
 /* "b4/s345l", and the variants of that suffix. */
@@ -131,7 +131,7 @@ static bool is_triangular(const char *text) {
 
 /* "r5,c0,m1,s34..58,b34..45,nm", or Kellie Evans's "5,34,45,34,58". */
 static bool is_larger_than_life(const char *text) {
-    return lb_ascii_is_digit(text[*text == 'r']) && strchr(text, ',') != strrchr(text, ',') &&
+    return lb_is_digit(text[*text == 'r']) && strchr(text, ',') != strrchr(text, ',') &&
            !strchr(text, '/');
 }
 

@@ -2,6 +2,7 @@
 #ifndef LB_RULE_NOTATION_H
 #define LB_RULE_NOTATION_H
 
+#include "base/ascii.h"
 #include "rule/rule.h"
 
 /* The neighbours' bits in a neighbourhood. */
@@ -33,15 +34,6 @@ static inline void lb_rule_set(lb_rule *rule, unsigned cells, bool next) {
 
 /* The neighbourhood under a combination of lb_symmetry bits. */
 unsigned lb_neighbourhood_transform(unsigned cells, unsigned symmetry);
-
-/* Letter case, whatever locale the caller has set. */
-static inline char lb_ascii_lower(char c) {
-    return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
-}
-static inline bool lb_ascii_is_digit(char c) { return c >= '0' && c <= '9'; }
-static inline bool lb_ascii_is_letter(char c) {
-    return lb_ascii_lower(c) >= 'a' && lb_ascii_lower(c) <= 'z';
-}
 
 /* Equal in their letters and digits, ignoring case, and with '&' for "and". */
 bool lb_names_match(const char *a, const char *b);

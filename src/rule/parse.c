@@ -19,7 +19,7 @@ static bool compact(const char *text, rule_text *rule) {
         if (strchr(" \t\r\n", *text)) continue;
         if (rule->length == LONGEST_RULE) return false;
         rule->exact[rule->length] = *text;
-        rule->lower[rule->length++] = lb_ascii_lower(*text);
+        rule->lower[rule->length++] = (char)lb_lower(*text);
     }
     return true;
 }
@@ -39,7 +39,7 @@ static const char *read_notation(const rule_text *text, lb_rule *rule) {
     *rule = (lb_rule){0};
     if (!text->length) return "it is empty";
     if (is_map(text)) return lb_rule_read_map(text->exact + 3, rule);
-    if (*text->lower == 'w' && lb_ascii_is_digit(text->lower[1]))
+    if (*text->lower == 'w' && lb_is_digit(text->lower[1]))
         return lb_rule_read_wolfram(text->lower + 1, rule);
     const char *spelling = lb_rule_named(text->lower);
     return lb_rule_read_counts(spelling ? spelling : text->lower, rule);
@@ -53,8 +53,8 @@ static bool drop_decoration(rule_text *text) {
 }
 
 static bool looks_like_a_name(const rule_text *text) {
-    return !is_map(text) && lb_ascii_is_letter(text->lower[0]) &&
-           lb_ascii_is_letter(text->lower[1]) && !strchr(text->lower, '/');
+    return !is_map(text) && lb_is_letter(text->lower[0]) && lb_is_letter(text->lower[1]) &&
+           !strchr(text->lower, '/');
 }
 
 static lb_status read_rule(const char *original, lb_rule *rule, lb_error *error) {

@@ -100,7 +100,7 @@ static const char *skip_blanks(const char *text) { return text + strspn(text, " 
 
 /* Stops growing far past any limit, rather than overflow. */
 static const char *read_number(const char *text, int64_t *value) {
-    for (*value = 0; lb_ascii_is_digit(*text); text++)
+    for (*value = 0; lb_is_digit(*text); text++)
         *value = lb_min(*value * 10 + (*text - '0'), INT64_MAX / 16);
     return text;
 }
@@ -109,7 +109,7 @@ static const char *read_side(const char *text, side *result) {
     text = read_number(skip_blanks(text), &result->length);
     result->twisted = *text == '*';
     text += result->twisted;
-    if ((*text == '+' || *text == '-') && lb_ascii_is_digit(text[1])) {
+    if ((*text == '+' || *text == '-') && lb_is_digit(text[1])) {
         bool negative = *text == '-';
         text = read_number(text + 1, &result->shift);
         if (negative) result->shift = -result->shift;
@@ -119,7 +119,7 @@ static const char *read_side(const char *text, side *result) {
 
 static lb_border border_of_letter(char letter) {
     for (size_t i = LB_BORDER_TORUS; i < LB_COUNT(BORDERS); i++)
-        if (lb_ascii_lower(BORDERS[i].letter) == lb_ascii_lower(letter)) return (lb_border)i;
+        if (lb_lower(BORDERS[i].letter) == lb_lower(letter)) return (lb_border)i;
     return LB_BORDER_NONE;
 }
 
@@ -146,7 +146,7 @@ lb_status lb_topology_parse(const char *suffix, lb_topology *topology, lb_error 
         text = read_side(text + 1, &across);
         down.length = across.length;
         if (*text == ',') text = skip_blanks(text + 1);
-        if (lb_ascii_is_digit(*text) && strchr(suffix, ',')) text = read_side(text, &down);
+        if (lb_is_digit(*text) && strchr(suffix, ',')) text = read_side(text, &down);
     }
     if (*text)
         return lb_fail(error, LB_ERROR_ARGUMENT,
