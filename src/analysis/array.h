@@ -13,6 +13,9 @@
 /* Calls `release` on the variable's address when its scope ends, so that LB_TRY may leave it. */
 #define LB_SCOPED(release) __attribute__((cleanup(release)))
 
+/* As calloc. Static analysis cannot follow a scoped release, and would report a leak of that. */
+void *lb_allocate(size_t count, size_t size);
+
 /* Takes the address of any pointer from malloc. */
 void lb_free_pointer(void *address);
 

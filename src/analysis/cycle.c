@@ -45,7 +45,8 @@ static lb_status same_grids(const lb_run *a, const lb_run *b, bool *same) {
     lb_rect grid = lb_topology_grid(&a->lab->config.topology);
     size_t stride = lb_words_for(grid.width);
     int64_t band = lb_min(grid.height, lb_ceil_div(4096, (int64_t)stride));
-    LB_SCOPED(lb_free_pointer) uint64_t *words = malloc(2 * (size_t)band * stride * sizeof *words);
+    LB_SCOPED(lb_free_pointer)
+    uint64_t *words = lb_allocate(2 * (size_t)band * stride, sizeof *words);
     if (!words) return LB_ERROR_MEMORY;
     *same = true;
     for (int64_t y = 0; y < grid.height && *same; y += band) {
@@ -95,7 +96,7 @@ lb_status lb_find_cycle(lb_run *run, int64_t span, int64_t slack, lb_cycle *cycl
     const int64_t stride = 6 * lb_ceil_div((int64_t)sqrt((double)span), 6), first = run->generation;
     const int64_t last_baby = lb_min(stride - 1, span);
     size_t slot_count = (size_t)1 << (64 - __builtin_clzll(3 * (uint64_t)stride + 16));
-    LB_SCOPED(lb_free_pointer) sample *slots = calloc(slot_count, sizeof *slots);
+    LB_SCOPED(lb_free_pointer) sample *slots = lb_allocate(slot_count, sizeof *slots);
     if (!slots) return LB_ERROR_MEMORY;
     samples seen = {slots, slot_count - 1};
     LB_SCOPED_RUN start = {0};

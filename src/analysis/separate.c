@@ -89,7 +89,8 @@ static lb_status find_islands(separation *work, const lb_law *law, const lb_shap
     LB_TRY(lb_shape_copy(&shape, start));
     work->best = lb_links_create(work->cells);
     work->now = (ancestry){lb_links_create(work->cells), work->cells, work->cells};
-    if (!work->best || !work->now.items) return LB_ERROR_MEMORY;
+    work->next = (ancestry){lb_links_create(work->cells), 0, work->cells};
+    if (!work->best || !work->now.items || !work->next.items) return LB_ERROR_MEMORY;
     for (int64_t generation = 0; generation < period; generation++) {
         const lb_rule *rule = &law->phases[(start->phase + generation) % law->phase_count];
         LB_TRY(trace_generation(work, rule, &shape, &next));

@@ -174,7 +174,7 @@ bool lb_arena_find(const lb_arena *arena, lb_rect area, lb_point *cell) {
 }
 
 static uint64_t hash_tile(const lb_arena *arena, int x, int y) {
-    uint64_t hash = (uint64_t)(x * STRIP + y * TILE), words[TILE / 2];
+    uint64_t hash = lb_census_word((size_t)y * LB_ARENA_SIDE + (size_t)x), words[TILE / 2];
     memcpy(words, arena->cells + hash, sizeof words);
     for (size_t i = 0; i < LB_COUNT(words); i++) hash = (hash << 7 | hash >> 57) + words[i];
     return lb_mix64(hash);
