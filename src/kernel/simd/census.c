@@ -57,22 +57,30 @@ VEC_INLINE void store_tile(uint32_t *tile, const window *cells) {
 }
 
 /* Lane for lane, the rows above the even rows, and those below the odd ones. */
-#define ABOVE(odd, i, field) \
-    HALF_LANES_SLIDE((odd)[previous_part(i)] field, (odd)[i] field, HALF_LANES - 1)
-#define BELOW(even, i, field) HALF_LANES_SLIDE((even)[i] field, (even)[next_part(i)] field, 1)
+VEC_INLINE vec rows_above(const window *cells, int i) {
+    return HALF_LANES_SLIDE(cells->odd[previous_part(i)], cells->odd[i], HALF_LANES - 1);
+}
+VEC_INLINE vec rows_below(const window *cells, int i) {
+    return HALF_LANES_SLIDE(cells->even[i], cells->even[next_part(i)], 1);
+}
 
 VEC_INLINE line_sum add_row(vec row) { return add_line(row << 1, row >> 1, row); }
 
 VEC_INLINE window next_by_counts(const window *cells, const lb_circuit *circuit, bool is_life) {
     line_sum even[PARTS], odd[PARTS];
+    window ones, twos;
     UNROLLED for (int i = 0; i < PARTS; i++) {
         even[i] = add_row(cells->even[i]);
         odd[i] = add_row(cells->odd[i]);
+        ones.even[i] = even[i].ones;
+        twos.even[i] = even[i].twos;
+        ones.odd[i] = odd[i].ones;
+        twos.odd[i] = odd[i].twos;
     }
     window next;
     UNROLLED for (int i = 0; i < PARTS; i++) {
-        line_sum above = {ABOVE(odd, i, .ones), ABOVE(odd, i, .twos)};
-        line_sum below = {BELOW(even, i, .ones), BELOW(even, i, .twos)};
+        line_sum above = {rows_above(&ones, i), rows_above(&twos, i)};
+        line_sum below = {rows_below(&ones, i), rows_below(&twos, i)};
         if (is_life) {
             line_pair pair = life_pair(even[i], odd[i]);
             next.even[i] = life_finish(pair, above, cells->even[i]);
@@ -97,8 +105,8 @@ VEC_INLINE window next_window(const window *cells, const lb_circuit *circuit,
     window next;
     for (int i = 0; i < PARTS; i++) {
         vec even = cells->even[i], odd = cells->odd[i];
-        next.even[i] = row_by_table(circuit, ABOVE(cells->odd, i, ), even, odd);
-        next.odd[i] = row_by_table(circuit, even, odd, BELOW(cells->even, i, ));
+        next.even[i] = row_by_table(circuit, rows_above(cells, i), even, odd);
+        next.odd[i] = row_by_table(circuit, even, odd, rows_below(cells, i));
     }
     return next;
 }
@@ -164,8 +172,9 @@ VEC_INLINE void step_all(lb_census_batch batch, size_t abreast, lb_circuit_kind 
             cells[i] = before[i] = load_window(batch.from + words[i]);
         }
         UNROLLED for (int generation = 0; generation < LB_CENSUS_STEP; generation++) {
+            const lb_circuit *circuit = &batch.circuits[generation % 2];
             UNROLLED for (size_t i = 0; i < abreast; i++) cells[i] =
-                next_window(&cells[i], &batch.circuits[generation % 2], kind);
+                next_window(&cells[i], circuit, kind);
         }
         UNROLLED for (size_t i = 0; i < abreast; i++) {
             changes[first + i] = compare(&before[i], &cells[i]);
