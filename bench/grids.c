@@ -35,9 +35,12 @@ static const grid_case CASES[] = {
 
     {"without/nothing", {0}},
     {"without/temporal-blocking", {.depth = 1}},
-    {"without/tiles", {.tile_width = DEFAULT_SIDE, .tile_height = DEFAULT_SIDE}},
+    /* On all cores, since a lone thread makes one tile of this grid anyway. */
+    {"without/tiles",
+     {.threads = ALL_CORES, .tile_width = DEFAULT_SIDE, .tile_height = DEFAULT_SIDE}},
     {"without/huge-pages", {.flags = LB_NO_HUGE_PAGES}},
-    {"without/code-generation", {.flags = LB_NO_CODE_GENERATION}},
+    /* Life's circuit is compiled in, so this takes another rule. */
+    {"without/code-generation", {.rule = "B35678/S5678", .flags = LB_NO_CODE_GENERATION}},
     {"without/simd", {.backend = "portable"}},
     /* Life and one rare survival, which is the nearest rule that takes the general circuit. */
     {"without/life-circuit", {.rule = "B3/S238", .flags = LB_NO_CODE_GENERATION}},

@@ -16,13 +16,18 @@ from charts import OTHERS, OURS, OURS_PALE, bar_chart, size_chart
 Record = dict[str, Any]
 RATE = "cell_updates_per_second"
 
+ALL_CORES = "without/nothing-on-all-cores"
+
+# By its benchmark: the optimisation, how it is switched off, and the benchmark that has it on, or
+# None for the reference.
 SWITCHED_OFF = {
-    "temporal-blocking": "temporal blocking (`--depth 1`)",
-    "tiles": "narrow tiles (`--tile` as large as the grid)",
-    "huge-pages": "huge pages",
-    "code-generation": "code generation",
-    "life-circuit": "Life's own circuit (B3/S238, no code generation)",
-    "simd": "SIMD (`portable`)",
+    "temporal-blocking": ("temporal blocking", "`--depth 1`", None),
+    "simd": ("SIMD", "`--backend portable`", None),
+    "life-circuit": ("Life's own circuit", "B3/S238, with no code generation", None),
+    "code-generation": ("code generation", "`--disable`, for B35678/S5678", "rule/diamoeba"),
+    "huge-pages": ("huge pages", "`--disable`", None),
+    "tiles": ("tiles", "one tile, for all cores", ALL_CORES),
+    "pinning-on-all-cores": ("pinning", "`--disable`, on all cores", ALL_CORES),
 }
 
 
@@ -214,18 +219,21 @@ def ranks_section(ranks: Record) -> Iterator[str]:
 
 def optimisations_section(suite: Suite, folder: Path) -> Iterator[str]:
     without, reference = suite.rates("without"), suite.reference_rate()
-    rates = {f"without {text}": without[name] for name, text in SWITCHED_OFF.items()}
-    textbook = {f"textbook: {k.replace('-', ' ')}": v for k, v in suite.rates("textbook").items()}
-    bars = [("everything on", reference, OURS)]
-    bars += [(name.split(" (")[0], rate, OURS_PALE) for name, rate in rates.items()]
-    bars += [(name, rate, OTHERS) for name, rate in textbook.items()]
-    bar_chart(folder / "optimisations.svg", "Cell updates a second, on one thread", bars, count)
+    rows, bars = [], []
+    for case, (name, how, base) in SWITCHED_OFF.items():
+        on, off = suite.results[base][RATE] if base else reference, without[case]
+        rows.append([name, how, count(on), count(off), times(on / off)])
+        bars.append((name, on / off, OURS))
+    bar_chart(folder / "optimisations.svg", "The rate with it, over the rate without", bars, times)
     yield "## What each optimisation buys"
-    yield "![The rate with each optimisation switched off](optimisations.svg)"
-    yield relative_table("Variant", rates | textbook, reference)
-    yield (
-        f"All cores reach {count(without['nothing-on-all-cores'])} with pinning, and"
-        f" {count(without['pinning-on-all-cores'])} without."
+    yield "![The gain from each optimisation](optimisations.svg)"
+    yield table(["Optimisation", "Switched off by", "With", "Without", "Gain"], rows)
+    yield table(
+        ["Textbook method, a byte a cell", "Updates/s", "The reference's lead"],
+        (
+            [name.replace("-", " "), count(rate), times(reference / rate)]
+            for name, rate in suite.rates("textbook").items()
+        ),
     )
     kernels = suite.rates("kernel")
     builds, circuits = (list(dict.fromkeys(k.split("/")[i] for k in kernels)) for i in (0, 1))
