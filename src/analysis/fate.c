@@ -136,7 +136,7 @@ static lb_status follow_on_plane(const inquiry *asked, lb_run *run) {
         int64_t span = rising ? lb_min(stride, SHORT_SPAN) : last ? now : stride;
 
         LB_TRY(lb_run_cells(run, &shape));
-        LB_TRY(try_settling(asked, &shape, lb_min(span, lab->budget)));
+        LB_TRY(try_settling(asked, &shape, lb_min(span, lab->longest_period)));
         if (info->kind != LB_KIND_UNSETTLED) return LB_OK;
         if (asked->questions & LB_ASK_GROWTH && (last || (rising && now >= next_growth_check))) {
             next_growth_check = 2 * now;

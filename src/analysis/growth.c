@@ -48,7 +48,8 @@ static trend fit_trend(const int64_t *series, int64_t length) {
 
 static lb_status find_trend(lb_lab *lab, const lb_shape *shape, int64_t span, trend *found) {
     int64_t affordable = SERIES_WORK / (int64_t)shape->count;
-    int64_t length = lb_min(span, lb_clamp(affordable, SHORTEST_SERIES, LONGEST_SERIES));
+    int64_t length = lb_min(lb_min(span, 3 * lab->longest_period),
+                            lb_clamp(affordable, SHORTEST_SERIES, LONGEST_SERIES));
     LB_SCOPED(lb_free_pointer) int64_t *series = lb_allocate((size_t)length, sizeof *series);
     if (!series) return LB_ERROR_MEMORY;
     LB_SCOPED_RUN run = {0};

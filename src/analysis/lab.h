@@ -12,6 +12,7 @@ typedef struct lb_lab {
     lb_engine_config config;
     lb_engine_create_fn *create; /* for the pattern itself; parts of it run on what suits them */
     int64_t budget;
+    int64_t longest_period; /* that is looked for on the plane: at most the budget */
     int64_t max_listed;     /* the cells that there is memory to hold as shapes */
     int64_t max_population; /* at most that: an unbounded pattern with more is given up */
     lb_progress progress;

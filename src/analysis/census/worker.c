@@ -3,6 +3,9 @@
 #include "analysis/apgcode.h"
 #include "analysis/fate.h"
 
+/* Looking further would cost each soup that never settles more than thousands that do. */
+enum { LONGEST_PERIOD = 1400 };
+
 lb_status lb_worker_init(lb_worker *worker, const lb_census_plan *plan, int team_size,
                          lb_error *error) {
     lb_engine_config config = plan->setup.config;
@@ -13,6 +16,7 @@ lb_status lb_worker_init(lb_worker *worker, const lb_census_plan *plan, int team
     lb_engine_create_fn *create = scalar && plan->on_plane ? lb_sparse_create : plan->setup.create;
     LB_TRY(lb_lab_init(&worker->lab, &config, create, plan->options.generations, error));
     lb_lab_limit_population(&worker->lab, plan->options.max_population);
+    worker->lab.longest_period = lb_min(worker->lab.budget, LONGEST_PERIOD);
     worker->plan = plan;
     worker->first_unsettled_soup = UINT64_MAX;
     worker->longest.generations = -1;
