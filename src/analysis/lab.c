@@ -9,6 +9,9 @@ enum {
     WORTH_THREADS = 1 << 18 /* cells */
 };
 
+/* Tracks are in floating point, and must stay exact to a hundredth of a cell. */
+static const int64_t FARTHEST = INT64_C(1) << 43;
+
 lb_status lb_lab_init(lb_lab *lab, const lb_engine_config *config, lb_engine_create_fn *create,
                       uint64_t generations, lb_error *error) {
     if (generations > LB_MAX_BUDGET)
@@ -101,8 +104,11 @@ lb_status lb_run_advance(lb_run *run, int64_t generations) {
 static lb_status summarise(const lb_run *run, unsigned parts, lb_summary *summary,
                            lb_rect *bounds) {
     LB_TRY(lb_engine_summarise(run->engine, parts, summary, &run->lab->error));
-    if (!(parts & LB_SUMMARY_BOUNDS) || lb_big_rect_to_rect(&summary->bounds, bounds)) return LB_OK;
-    return lb_fail(&run->lab->error, LB_ERROR_LIMIT, "the pattern is too far out to analyze");
+    if (!(parts & LB_SUMMARY_BOUNDS)) return LB_OK;
+    if (lb_big_rect_to_rect(&summary->bounds, bounds) &&
+        lb_max(llabs(bounds->x) + bounds->width, llabs(bounds->y) + bounds->height) <= FARTHEST)
+        return LB_OK;
+    return lb_fail(&run->lab->error, LB_ERROR_LIMIT, "an analysis reaches at most 2^43 cells");
 }
 
 lb_status lb_run_read(const lb_run *run, unsigned parts, lb_reading *reading) {

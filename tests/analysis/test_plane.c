@@ -141,6 +141,10 @@ TEST(failures_hand_back_nothing) {
     assert_fails(
         lb_universe_analyze(universe, BUDGET(LB_MAX_BUDGET + 1), NULL, NULL, &analysis, &error),
         LB_ERROR_LIMIT, "budget");
+    assert_ok(lb_universe_write(universe, (lb_rect){INT64_C(1) << 50, 0, 1, 1}, &(uint8_t){1}, 1,
+                                &error));
+    assert_fails(lb_universe_analyze(universe, NULL, NULL, NULL, &analysis, &error), LB_ERROR_LIMIT,
+                 "2^43");
     lb_universe_destroy(universe);
 }
 

@@ -159,7 +159,7 @@ VEC_INLINE void wake_around(const uint16_t *tiles, const uint64_t *changes, size
 }
 
 /* One tile is one long chain of dependent operations; several side by side fill the pipelines. */
-enum { MOST_ABREAST = 4 };
+enum { MOST_ABREAST = 4, LIFE_ABREAST = (MOST_ABREAST + PARTS - 1) / PARTS };
 
 /* A gap at the end of the batch is filled with a repeat, and `changes` has room for that. */
 VEC_INLINE void step_all(lb_census_batch batch, size_t abreast, lb_circuit_kind kind,
@@ -194,9 +194,7 @@ static void step(const lb_census_batch *batch, lb_tile_set *awake) {
         chunk.tiles += first;
         chunk.count = batch->count - first < CHUNK ? batch->count - first : CHUNK;
         switch (kind_of(batch->circuits)) {
-        case LB_CIRCUIT_LIFE:
-            step_all(chunk, PARTS == 1 ? MOST_ABREAST : 1, LB_CIRCUIT_LIFE, changes);
-            break;
+        case LB_CIRCUIT_LIFE: step_all(chunk, LIFE_ABREAST, LB_CIRCUIT_LIFE, changes); break;
         case LB_CIRCUIT_LIFE_LIKE:
             step_all(chunk, PARTS == 1 ? 2 : 1, LB_CIRCUIT_LIFE_LIKE, changes);
             break;
