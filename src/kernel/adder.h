@@ -29,7 +29,7 @@ VEC_INLINE line_sum add_line(vec a, vec b, vec c) {
  *
  * Each family of gates has its own circuit. They come from a random walk over equivalent circuits,
  * so not every signal has a meaning; the tests try every input. LIFE_GATES counts
- * a line sum, half a pair and a finish. */
+ * a line sum as kernel/domino.h makes them, half a pair and a finish. */
 #if defined(VEC_TERNARY)
 
 #define LIFE_GATES 7.5 /* 2 + 3/2 + 4 */
@@ -53,7 +53,7 @@ VEC_INLINE vec life_finish(line_pair pair, line_sum third, vec self) {
 
 #elif defined(VEC_HAS_SELECT) && defined(VEC_HAS_XOR3)
 
-#define LIFE_GATES 11.0 /* 3 + 4/2 + 6, with EOR3 and BCAX, which is a ^ (b & ~c) */
+#define LIFE_GATES 10.5 /* 2.5 + 4/2 + 6, with EOR3 and BCAX, which is a ^ (b & ~c) */
 
 typedef struct line_pair {
     vec odd, p, q;
@@ -73,7 +73,7 @@ VEC_INLINE vec life_finish(line_pair pair, line_sum third, vec self) {
 
 #elif defined(VEC_HAS_SELECT)
 
-#define LIFE_GATES 11.5 /* 3 + 7/2 + 5 */
+#define LIFE_GATES 11.0 /* 2.5 + 7/2 + 5 */
 
 typedef struct line_pair {
     vec odd, p, q, r, s;
@@ -94,7 +94,7 @@ VEC_INLINE vec life_finish(line_pair pair, line_sum third, vec self) {
 
 #else
 
-#define LIFE_GATES 17.0 /* 5 + 4/2 + 10 */
+#define LIFE_GATES 16.0 /* 4 + 4/2 + 10 */
 
 typedef struct line_pair {
     vec b_ones, ones_differ, twos_differ, p, both_twos;

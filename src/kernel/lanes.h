@@ -33,6 +33,9 @@ typedef struct lb_lane_kernels {
 
     /* Sets cell `x` of each row, to alive if `state` is all ones and to dead if it is 0. */
     void (*set_cells)(lb_lane_rows rows, size_t x, uint64_t state);
+
+    /* Copies a cell to another place in each row. */
+    void (*copy_cells)(lb_lane_rows rows, size_t from, size_t to);
 } lb_lane_kernels;
 
 LB_DECLARE_KERNELS(lb_lane_kernels)

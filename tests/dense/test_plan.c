@@ -38,7 +38,7 @@ TEST(large_grids_take_little_more_than_a_bit_a_cell) {
         problem wide = torus(isa, 2000000000, 40, 4, 4);
         assert_true(bits_a_cell(&square) < 1.25);
         assert_true(bits_a_cell(&wide) < 1.25);
-        assert_true(bits_a_cell(&tall) < 3.1); /* a cell and its two side halos */
+        assert_true(bits_a_cell(&tall) < 1.25);
     }
 }
 
@@ -104,6 +104,7 @@ TEST(tiles_cover_the_grid_within_the_memory_measured) {
                 assert_true(tile->position >= 0 && tile->position < 1);
             }
             assert_int_equal(cells, width * height);
+            assert_true(tiles->position == 0);
             assert_true((double)count <= size.tiles && (double)halo_words <= size.halos);
             free(tiles);
         }

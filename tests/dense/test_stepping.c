@@ -38,7 +38,7 @@ TEST(widths_around_every_row_length) {
         int64_t longest =
             (int64_t)lb_lane_kernels_for(isa)->max_columns * lb_lane_kernels_for(isa)->vector_bits;
         for (int64_t length = 64; length <= 2 * longest; length *= 2) {
-            for (int64_t width = length - 1; width <= length + 1; width++) {
+            for (int64_t width = length - 2; width <= length + 1; width++) {
                 int64_t height = random_between(&seed, 1, 3 + 9000 / length);
                 lb_engine_config config = random_config(&seed, isa, border, width, height);
                 check(&seed, &config, random_between(&seed, 1, 3 + 30000 / length / height));

@@ -11,7 +11,7 @@ static inline uint64_t get(const uint64_t *words, uint64_t at, uint64_t count) {
 }
 
 static inline void put(uint64_t *words, uint64_t at, uint64_t count, uint64_t value) {
-    uint64_t mask = UINT64_MAX >> (64 - count) << at % 64;
+    uint64_t mask = lb_low_bits((int64_t)count) << at % 64;
     words[at / 64] ^= (words[at / 64] ^ value << at % 64) & mask;
 }
 
@@ -24,7 +24,8 @@ static uint64_t reverse(uint64_t word) {
 }
 
 static uint64_t get_turned(const uint64_t *words, int64_t at, int64_t step, uint64_t count) {
-    if (step == -1) return reverse(get(words, (uint64_t)at + 1 - count, count)) >> (64 - count);
+    if (step == -1)
+        return reverse(get(words, (uint64_t)at + 1 - count, count)) >> (64 - count) % 64;
     uint64_t value = 0;
     for (uint64_t i = 0; i < count; i++, at += step)
         value |= (get(words, (uint64_t)at, 1) & 1) << i;

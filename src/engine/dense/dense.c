@@ -132,7 +132,7 @@ static lb_status create(const lb_engine_config *config, const lb_band *band, con
                         .area = lb_topology_grid(&config->topology),
                         .grid = {.topology = config->topology},
                         .is_band = band != NULL,
-                        .has_chosen_tiles = config->tile_width || config->tile_height};
+                        .has_chosen_tiles = lb_plan_has_chosen_tiles(config)};
     if (band) {
         bool wraps = config->topology.border == LB_BORDER_TORUS;
         dense->grid.open_above = wraps || band->first_row > 0;

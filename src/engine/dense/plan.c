@@ -1,5 +1,5 @@
 /* Choosing a plan: every depth and row length is priced by a small model, and the cheapest wins.
- * The unit of cost is one generation of B3/S23 on one vector, which takes about a nanosecond. */
+ * The unit of cost is one generation of B3/S23 on one vector, which takes 1 to 2 nanoseconds. */
 #include "engine/dense/plan.h"
 
 #include <math.h>
@@ -17,7 +17,7 @@ enum {
 };
 
 /* Once a sweep: to bring a vector in from memory and back, and to fetch a row's side halos. */
-static const double CONVERSION_COST = 6, SIDES_COST = 60;
+static const double CONVERSION_COST = 6, SIDES_COST = 100;
 
 /* A longer sweep would delay a cancellation, and has little left to gain. */
 static const double LONGEST_SWEEP = 1e9, SHALLOW_DEPTH = 32;
@@ -32,17 +32,13 @@ static double vectors(const lb_grid *grid, const lb_engine_config *config) {
     return (double)columns * (double)grid->topology.height;
 }
 
-static bool has_chosen_tiles(const lb_engine_config *config) {
-    return config->tile_width || config->tile_height;
-}
-
 bool lb_plan_needs_hardware(const lb_grid *grid, const lb_engine_config *config) {
-    return has_chosen_tiles(config) || vectors(grid, config) >= 2 * VECTORS_PER_THREAD;
+    return lb_plan_has_chosen_tiles(config) || vectors(grid, config) >= 2 * VECTORS_PER_THREAD;
 }
 
 static int useful_threads(const lb_grid *grid, const lb_engine_config *config,
                           const lb_plan_limits *limits) {
-    if (has_chosen_tiles(config)) return limits->threads;
+    if (lb_plan_has_chosen_tiles(config)) return limits->threads;
     double work = vectors(grid, config);
     double useful = fmax(fmin(work / VECTORS_PER_THREAD, limits->hardware.hardware_threads),
                          work / VECTORS_PER_EXTRA_THREAD);
@@ -56,7 +52,7 @@ static int useful_threads(const lb_grid *grid, const lb_engine_config *config,
 static void cut(lb_plan *plan, const lb_engine_config *config) {
     const lb_grid *grid = plan->grid;
     int64_t height = grid->topology.height, grain = lb_plan_grain(plan);
-    /* A tile at least as wide as its halo has at most one wall in sight on its left. */
+    /* A tile at least as wide as its halo keeps the left wall out of the next tile's sight. */
     if (config->tile_width)
         plan->max_width =
             64 * lb_ceil_div(lb_clamp(config->tile_width, plan->depth, LB_MAX_SIDE), 64);
@@ -83,7 +79,7 @@ static double price(const lb_plan *plan, const lb_engine_config *config,
     lb_plan_size size = lb_plan_measure(plan);
     double depth = (double)plan->depth, height = (double)plan->grid->topology.height;
     double halo_rows = 2 * depth * size.tiles / size.across;
-    double step = size.columns * limits->step_cost + size.across * LB_ROW_COST;
+    double step = size.columns * limits->step_cost + size.across * LB_ROW_COST + size.copies_ends;
     double copies = 1 + depth / (double)plan->grid->topology.width;
     double convert =
         size.columns * CONVERSION_COST + size.has_sides * size.across * SIDES_COST * copies;

@@ -46,6 +46,11 @@ typedef struct lb_plan_limits {
     double step_cost; /* the rule's, with B3/S23 as 1 */
 } lb_plan_limits;
 
+/* Tiles that the user chose are shared among threads however little work they hold. */
+static inline bool lb_plan_has_chosen_tiles(const lb_engine_config *config) {
+    return config->tile_width || config->tile_height;
+}
+
 /* Whether the grid is large enough for the hardware to matter to its plan. */
 bool lb_plan_needs_hardware(const lb_grid *grid, const lb_engine_config *config);
 
@@ -58,13 +63,19 @@ typedef struct lb_plan_size {
     double bytes;                /* of everything */
     double tiles;                /* at most */
     double across, columns;      /* the tiles in a band, and all their columns */
-    bool has_sides;
+    bool has_sides, copies_ends;
 } lb_plan_size;
 
 lb_plan_size lb_plan_measure(const lb_plan *plan);
 
 /* Tiles start at multiples of this many rows, since narrow rows share words. */
 static inline int64_t lb_plan_grain(const lb_plan *plan) { return plan->stride < 64 ? 64 : 1; }
+
+/* Whether the cell beyond each end of a tile's rows is copied there after every generation. */
+static inline bool lb_plan_copies_ends(const lb_plan *plan, const lb_tile *tile) {
+    return !tile->has_sides && !lb_grid_has_walls(plan->grid) &&
+           tile->area.width < tile->columns * plan->vector_bits;
+}
 
 /* The tile that starts at `x` in every band, without its rows. */
 lb_tile lb_plan_column(const lb_plan *plan, int64_t x);

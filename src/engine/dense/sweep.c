@@ -23,7 +23,7 @@ typedef struct pipeline {
     halos halos;
     lb_bits cells; /* the tile's own, in the grid */
     lb_bits stage; /* a chunk of packed rows, where cells and side halos are put together */
-    bool is_staged, has_walls;
+    bool is_staged, has_walls, copies_ends;
     uint64_t *ring;
     int64_t ring_rows, row_words, lanes;
     lb_row_ends ends;
@@ -76,7 +76,7 @@ static pipeline pipeline_for(const lb_sweep *sweep, const lb_tile *tile) {
         .row_words = (tile->columns + LB_GHOSTS) * plan->vector_bits / 64,
         .lanes = lanes,
         .has_walls = lb_grid_has_walls(grid),
-        .walls = {-1, -1},
+        .copies_ends = lb_plan_copies_ends(plan, tile),
     };
     if (!line.has_walls) return line;
     int64_t right = grid->topology.width - area.x, top = sweep->generations - area.y;
@@ -84,8 +84,8 @@ static pipeline pipeline_for(const lb_sweep *sweep, const lb_tile *tile) {
     line.wall_x = in_sight ? right : 0;
     line.ends = (lb_row_ends){.closed = area.x == 0,
                               .wall = grid->topology.border == LB_BORDER_ALIVE ? UINT64_MAX : 0};
-    if (!grid->open_above) line.walls[0] = top - 1;
-    if (!grid->open_below) line.walls[1] = top + grid->topology.height;
+    line.walls[0] = grid->open_above ? -1 : top - 1;
+    line.walls[1] = grid->open_below ? -1 : top + grid->topology.height;
     return line;
 }
 
@@ -105,6 +105,20 @@ static void restore_walls(const pipeline *line, lb_lane_rows rows, int64_t first
                (size_t)line->row_words * sizeof(uint64_t));
     }
     if (line->wall_x) line->sweep->lanes->set_cells(rows, (size_t)line->wall_x, line->ends.wall);
+}
+
+static void copy_ends(const pipeline *line, lb_lane_rows rows) {
+    size_t last = (size_t)line->tile->area.width - 1;
+    bool wraps = lb_grid_rows_are_rings(line->sweep->plan->grid);
+    line->sweep->lanes->copy_cells(rows, wraps ? 0 : last, last + 1);
+    line->sweep->lanes->copy_cells(rows, wraps ? last : 0, (size_t)line->lanes - 1);
+}
+
+/* What the border needs of rows that have just reached a generation. */
+static inline void apply_border(const pipeline *line, lb_lane_rows rows, int64_t first,
+                                int64_t generation) {
+    if (line->has_walls) restore_walls(line, rows, first, generation);
+    if (line->copies_ends) copy_ends(line, rows);
 }
 
 static lb_bits stage_rows(const pipeline *line, int64_t y, int64_t count) {
@@ -129,7 +143,7 @@ static void take_in(const pipeline *line, int64_t first, int64_t end) {
                                     : lb_bits_at(line->halos.below, 0, y - height);
         lb_lane_rows rows = span(line, first, stop);
         line->sweep->lanes->interleave(lb_bits_word(from), (size_t)from.down / 64, rows);
-        restore_walls(line, rows, first, 0);
+        apply_border(line, rows, first, 0);
         first += (int64_t)rows.count;
     }
 }
@@ -176,7 +190,7 @@ static inline void step(const pipeline *line, int64_t slot, int64_t count, int64
         memcpy(top + count * line->row_words, line->ring,
                2 * (size_t)line->row_words * sizeof *top);
     line->sweep->step(line->sweep->circuit, &rows, line->ends);
-    if (line->has_walls) restore_walls(line, rows, first, generation);
+    apply_border(line, rows, first, generation);
 }
 
 /* Carries the places from `first` to `end`, which have just come in, through every generation. */

@@ -33,14 +33,18 @@ static int64_t cover(const lb_plan *plan, int64_t width, int64_t most, int64_t *
     return lb_min(split, cost);
 }
 
+/* Whether a tile that spans the grid, with so many cells to spare, can see to its own ends. */
+static bool needs_no_sides(const lb_grid *grid, int64_t spare) {
+    if (lb_grid_has_walls(grid)) return spare >= 0;
+    if (lb_grid_rows_are_rings(grid)) return spare == 0 || spare >= 2;
+    return grid->topology.border == LB_BORDER_REFLECTIVE && spare >= 2;
+}
+
 lb_tile lb_plan_column(const lb_plan *plan, int64_t x) {
     int64_t width = plan->grid->topology.width, columns = LB_MIN_COLUMNS;
     while (columns < plan->max_columns && columns * plan->vector_bits < width) columns *= 2;
     int64_t spare = columns * plan->vector_bits - width;
-    bool needs_no_halo = lb_grid_has_walls(plan->grid)
-                             ? spare >= 0
-                             : spare == 0 && lb_grid_rows_are_rings(plan->grid);
-    if (plan->whole_rows && needs_no_halo && width <= plan->max_width)
+    if (plan->whole_rows && needs_no_sides(plan->grid, spare) && width <= plan->max_width)
         return (lb_tile){.area = {.width = width}, .columns = columns};
 
     int64_t wanted = lb_min(width - x, plan->max_width);
@@ -90,6 +94,7 @@ lb_plan_size lb_plan_measure(const lb_plan *plan) {
             (double)alike * bands * (double)(lb_plan_halo_words(plan, &tile) + LB_LINE_WORDS);
         size.scratch = fmax(size.scratch, (double)scratch_words(plan, tile.columns));
         size.has_sides = tile.has_sides;
+        size.copies_ends = lb_plan_copies_ends(plan, &tile);
         x += alike * tile.area.width;
     }
     size.tiles = size.across * bands;
@@ -131,5 +136,6 @@ size_t lb_plan_tiles(const lb_plan *plan, lb_tile *tiles) {
     for (int64_t band = 0; band < plan->bands; band++)
         end = add_band(plan, end, band_top(plan, band), band_top(plan, band + 1),
                        (double)band * share, share);
+    tiles->position = 0; /* the calling thread reports progress, so it must have work */
     return (size_t)(end - tiles);
 }

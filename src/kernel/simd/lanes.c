@@ -104,6 +104,22 @@ static void set_cells(lb_lane_rows rows, size_t x, uint64_t state) {
         *column = vec_select(cell, vec_splat(state), *column);
 }
 
+/* Which bit of a row holds a cell. */
+VEC_INLINE size_t bit_of(size_t x, size_t columns) {
+    return (1 + (x & (columns - 1))) * VEC_BITS + (x >> __builtin_ctzll(columns));
+}
+
+static void copy_cells(lb_lane_rows rows, size_t from, size_t to) {
+    size_t source = bit_of(from, rows.columns), target = bit_of(to, rows.columns);
+    size_t stride = (rows.columns + LB_GHOSTS) * VEC_WORDS, turn = (source - target) % 64;
+    uint64_t *row = rows.first, cell = UINT64_C(1) << target % 64;
+#pragma GCC unroll 2
+    for (size_t i = 0; i < rows.count; i++, row += stride) {
+        uint64_t word = row[source / 64], aligned = word >> turn | word << (64 - turn) % 64;
+        row[target / 64] = (row[target / 64] & ~cell) | (aligned & cell);
+    }
+}
+
 const lb_lane_kernels LB_KERNELS(lb_lane_kernels) = {
-    VEC_BITS, LB_MAX_COLUMNS_OF(VEC_BITS), interleave, deinterleave, set_cells,
+    VEC_BITS, LB_MAX_COLUMNS_OF(VEC_BITS), interleave, deinterleave, set_cells, copy_cells,
 };
