@@ -17,10 +17,10 @@ enum {
 };
 
 /* Once a sweep: to bring a vector in from memory and back, and to fetch a row's side halos. */
-static const double CONVERSION_COST = 6, SIDES_COST = 100;
+static const double CONVERSION_COST = 6, SIDES_COST = 60;
 
 /* A longer sweep would delay a cancellation, and has little left to gain. */
-static const double LONGEST_SWEEP = 1e9, SHALLOW_DEPTH = 32;
+static const double LONGEST_SWEEP = 1.5e9, SHALLOW_DEPTH = 32;
 
 static int64_t vector_bits(const lb_engine_config *config) {
     return lb_lane_kernels_for(config->isa)->vector_bits;

@@ -10,7 +10,7 @@
 
 enum {
     LB_LINE_WORDS = 8, /* in a cache line */
-    LB_ROW_COST = 2    /* what a row's ends add to a generation, in columns */
+    LB_ROW_COST = 1    /* what a row's ends add to a generation, in columns */
 };
 
 /* A rectangle that one thread sweeps from top to bottom. Tiles share no word of the grid. */

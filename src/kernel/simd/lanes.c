@@ -65,7 +65,8 @@ VEC_INLINE void exchange_round(place from, place to, size_t rows, int digits, in
 
 VEC_INLINE void convert(uint64_t *words, size_t stride, lb_lane_rows rows, int digits,
                         bool forward) {
-    place packed = {words, stride, BIT_DIGITS % digits};
+    place packed = {.stride = stride, .rotation = BIT_DIGITS % digits};
+    packed.words = words;
     place lanes = {(uint64_t *)rows.first + VEC_WORDS, (rows.columns + LB_GHOSTS) * VEC_WORDS, 0};
 #pragma GCC unroll 3
     for (int turn = 0; turn < ROUNDS; turn++) {
