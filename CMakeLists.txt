@@ -1,5 +1,9 @@
 cmake_minimum_required(VERSION 3.21)
-project(lifebench VERSION 1.0.0 LANGUAGES C
+
+file(STRINGS include/lifebench/lifebench.h version REGEX "^#define LB_VERSION_")
+list(TRANSFORM version REPLACE "[^0-9]" "")
+list(JOIN version . version)
+project(lifebench VERSION ${version} LANGUAGES C
         DESCRIPTION "A fast Game of Life engine, and a benchmark that checks its answers")
 
 option(LIFEBENCH_CLI "Build the lifebench program" ${PROJECT_IS_TOP_LEVEL})

@@ -30,7 +30,7 @@ static lb_status start(const plane_case *job, const char *engine, lb_universe **
         .struct_size = sizeof options, .engine = engine, .threads = 1};
     if (strcmp(job->name, SOUP) == 0) {
         lb_universe_options on_the_plane = options;
-        on_the_plane.rule = "B3/S23:P0,0";
+        on_the_plane.rule = "B3/S23:T0,0";
         return lb_universe_create_soup(0.5, SOUP_SEED, &on_the_plane, universe, error);
     }
     lb_pattern *pattern;

@@ -13,6 +13,11 @@ uint64_t lb_memory_available(void);
 /* `requested`, or if that is 0 most of what is available; never more than is available. */
 uint64_t lb_memory_budget(uint64_t requested);
 
+/* What remains of a limit; at least 1, since 0 would mean no limit. */
+static inline uint64_t lb_memory_left(uint64_t limit, uint64_t used) {
+    return limit > used ? limit - used : 1;
+}
+
 /* Zeroed, page-aligned and untouched, so that the first thread to write a page decides its NUMA
  * node; NULL on failure. With `huge`, a block of 2 MiB or more is aligned for huge pages. */
 void *lb_pages_map(size_t bytes, bool huge);

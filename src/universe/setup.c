@@ -68,8 +68,11 @@ static lb_status choose_engine(const char *name, const lb_topology *topology,
     } engines[] = {
         {"auto", finite ? lb_dense_create : unbounded, true, ""},
         {"dense", lb_dense_create, finite, "needs a finite grid: give a size"},
-        {"sparse", lb_sparse_create, !finite, "runs unbounded universes, not a finite grid"},
-        {"hashlife", lb_hashlife_create, plane, "runs the unbounded plane, not a grid with edges"},
+        {"sparse", lb_sparse_create, !finite,
+         "runs unbounded universes, not a finite grid; a rule that ends in :T0,0 names the plane"},
+        {"hashlife", lb_hashlife_create, plane,
+         "runs the unbounded plane, not a grid with edges; a rule that ends in :T0,0 names the "
+         "plane"},
     };
     for (size_t i = 0; i < LB_COUNT(engines); i++) {
         if (name && !is_named(name, engines[i].name)) continue;
@@ -107,6 +110,10 @@ lb_status lb_setup_resolve(const lb_pattern *pattern, const lb_universe_options 
                             .flags = options->flags,
                         }};
     lb_engine_config *config = &setup->config;
+    /* The pattern is in memory beside the engine, and a limit covers both. */
+    if (options->max_memory && pattern->cells.tree)
+        config->max_memory =
+            lb_memory_left(config->max_memory, lb_tree_memory(pattern->cells.tree));
     LB_TRY(apply_rule_and_size(options, &config->rule, &config->topology, error));
     LB_TRY(apply_border(options->border, &config->topology, error));
     LB_TRY(choose_engine(options->engine, &config->topology, &setup->create, error));
@@ -120,9 +127,7 @@ static lb_status fill_soup(double density, uint64_t seed, const lb_universe_opti
         return lb_fail(error, LB_ERROR_ARGUMENT, "density must be from 0 to 1");
     lb_topology *topology = &pattern->topology;
     LB_TRY(apply_rule_and_size(options, &pattern->rule, topology, error));
-    bool wants_plane = is_named(options->engine, "sparse") ||
-                       is_named(options->engine, "hashlife") ||
-                       (options->rule && strchr(options->rule, ':'));
+    bool wants_plane = options->rule && strchr(options->rule, ':');
     if (topology->border == LB_BORDER_NONE && !wants_plane)
         *topology = (lb_topology){
             .border = LB_BORDER_TORUS, .width = DEFAULT_SOUP_SIDE, .height = DEFAULT_SOUP_SIDE};

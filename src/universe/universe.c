@@ -8,6 +8,7 @@
 #include "base/limits.h"
 #include "base/sized.h"
 #include "format/save.h"
+#include "platform/memory.h"
 
 static bool copy_text(const char *text, char **copy) {
     *copy = text ? strdup(text) : NULL;
@@ -125,8 +126,11 @@ lb_pattern lb_universe_heading(const lb_universe *universe) {
 static lb_status save(lb_universe *universe, const char *path, const char *format, FILE *stream,
                       lb_error *error) {
     lb_pattern pattern = lb_universe_heading(universe);
-    uint64_t memory = universe->config.max_memory;
     LB_TRY(universe->engine->ops->cells(universe->engine, &pattern.cells, error));
+    lb_rect area = pattern.cells.raster.area;
+    uint64_t held = pattern.cells.tree ? lb_tree_memory(pattern.cells.tree)
+                                       : (uint64_t)area.width * (uint64_t)area.height / 8;
+    uint64_t memory = lb_memory_left(universe->config.max_memory, held);
     lb_status status = path ? lb_format_save(&pattern, path, memory, error)
                             : lb_format_save_stream(&pattern, format, stream, memory, error);
     lb_cells_release(&pattern.cells);

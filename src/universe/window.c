@@ -44,18 +44,27 @@ static bool lies_inside(lb_rect area, lb_rect grid) {
            (grid.height == 0 || (area.y >= grid.y && area.y + area.height <= grid.y + grid.height));
 }
 
+static bool has_two_states(lb_rect area, const uint8_t *cells, size_t stride) {
+    uint8_t seen = 0;
+    for (size_t y = 0; y < (size_t)area.height; y++)
+        for (size_t x = 0; x < (size_t)area.width; x++) seen |= cells[y * stride + x];
+    return seen <= 1;
+}
+
 lb_status lb_universe_write(lb_universe *universe, lb_rect area, const uint8_t *cells,
                             size_t stride, lb_error *error) {
     LB_TRY(check_area(area, stride, error));
     if (lb_rect_is_empty(area)) return LB_OK;
     if (!lies_inside(area, lb_topology_grid(&universe->config.topology)))
         return lb_fail(error, LB_ERROR_ARGUMENT, "the area reaches outside the grid");
+    if (!has_two_states(area, cells, stride))
+        return lb_fail(error, LB_ERROR_ARGUMENT, "a cell must be 0 or 1");
     size_t row_words = lb_words_for(area.width);
     uint64_t *words = allocate_rows(area);
     if (!words) return lb_fail_memory(error);
     for (size_t y = 0; y < (size_t)area.height; y++)
         for (size_t x = 0; x < (size_t)area.width; x++)
-            words[y * row_words + x / 64] |= (uint64_t)(cells[y * stride + x] != 0) << x % 64;
+            words[y * row_words + x / 64] |= (uint64_t)cells[y * stride + x] << x % 64;
     universe->known_parts = 0;
     lb_status status =
         universe->engine->ops->write(universe->engine, area, words, row_words, error);

@@ -31,7 +31,7 @@ static outcome simulate(const model *pattern, double goal) {
     double at = 0, started_at = 0, step = 0, spent_on_step = 0;
     lb_policy_note_pattern(&policy, LEAVES, LEAVES);
     while (at < goal) {
-        lb_plan plan = lb_policy_plan(&policy, goal - at);
+        lb_next_slice plan = lb_policy_plan(&policy, goal - at);
         if (!policy.started || plan.engine != policy.engine) {
             lb_policy_note_switch(&policy, plan.engine, SWITCH_SECONDS);
             run.seconds += SWITCH_SECONDS;

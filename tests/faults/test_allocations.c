@@ -114,7 +114,7 @@ TEST(on_the_plane) {
     make_input("in.cells", NULL);
     make_input("in.lif", NULL);
     survives_every_fault((job){"in.mc", WITH(.engine = "hashlife"), "out.mc"});
-    survives_every_fault((job){NULL, WITH(.engine = "hashlife"), "out.rle"});
+    survives_every_fault((job){NULL, WITH(.rule = "B3/S23:T0,0", .engine = "hashlife"), "out.rle"});
     survives_every_fault((job){"in.cells", WITH(.engine = "sparse"), "out.lif"});
     survives_every_fault((job){NULL, WITH(.rule = "B3/S23:T0,50"), "out.cells"});
     survives_every_fault((job){"in.lif", NULL, "out.rle.gz"});

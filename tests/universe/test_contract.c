@@ -67,6 +67,8 @@ TEST(windows_are_checked) {
     lb_viewport viewport = {sizeof viewport, "-2", "-1", 0, 4, 1};
     assert_ok(lb_universe_shade(universe, &viewport, cells, &error));
     assert_memory_equal(cells, "\0\xff\xff\0", 4);
+    assert_fails(lb_universe_write(universe, (lb_rect){-1, -1, 2, 1}, cells, 2, &error),
+                 LB_ERROR_ARGUMENT, "0 or 1");
     viewport.x = "left";
     assert_fails(lb_universe_shade(universe, &viewport, cells, &error), LB_ERROR_ARGUMENT,
                  "'left'");

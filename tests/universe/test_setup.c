@@ -69,11 +69,13 @@ TEST(a_soup_fills_its_grid_or_a_default_one) {
     assert_grid(soup_universe(1, NULL), ":T256,256", "torus");
     assert_grid(soup_universe(1, WITH(.border = "alive")), ":P256,256", "alive");
     assert_grid(soup_universe(1, WITH(.rule = "B3/S23:P9,7")), ":P9,7", "dead");
-    lb_universe *plane = soup_universe(1, WITH(.engine = "hashlife")),
+    lb_universe *plane = soup_universe(1, WITH(.rule = "B3/S23:T0,0")),
                 *grid = soup_universe(1, NULL);
     assert_int_equal(digest_of(plane), digest_of(grid));
     assert_grid(plane, "", "none");
     lb_universe_destroy(grid);
+    assert_fails(lb_universe_create_soup(0.5, 1, WITH(.engine = "sparse"), &grid, &error),
+                 LB_ERROR_ARGUMENT, ":T0,0");
     assert_fails(lb_universe_create_soup(NAN, 1, NULL, &grid, &error), LB_ERROR_ARGUMENT,
                  "density");
 }

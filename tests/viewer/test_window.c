@@ -238,7 +238,7 @@ TEST(a_stride_that_could_never_finish_still_shows_frames) {
 TEST(running_out_of_memory_pauses_and_loses_nothing) {
     open_window(
         NULL,
-        (settings){.density = 0.5, .rule = "B2/S", .engine = "sparse", .max_memory = 1 << 20});
+        (settings){.density = 0.5, .rule = "B2/S:T0,0", .engine = "sparse", .max_memory = 1 << 20});
     type("++++++++++ ");
     await(view.paused && strstr(view.said.text, "memory"));
     await(population() > 30000 && generation() > 0);

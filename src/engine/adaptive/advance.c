@@ -85,13 +85,13 @@ static lb_status run_sparse(run *job, double seconds) {
     return run_spell(job, &warm_up, INFINITY);
 }
 
-static lb_status run_engine(run *job, lb_plan plan) {
+static lb_status run_engine(run *job, lb_next_slice plan) {
     if (plan.engine == LB_SPARSE) return run_sparse(job, plan.seconds);
     return plan.stepwise ? run_hashlife_step(job, plan.seconds)
                          : run_spell(job, &job->left, plan.seconds);
 }
 
-static lb_status follow(run *job, lb_plan plan) {
+static lb_status follow(run *job, lb_next_slice plan) {
     LB_TRY(lb_adaptive_switch(job->adaptive, plan.engine, NULL));
     lb_status status = run_engine(job, plan);
     if (status != LB_OK && status != LB_CANCELLED) return status;
@@ -100,10 +100,10 @@ static lb_status follow(run *job, lb_plan plan) {
     return job->cancelled ? LB_CANCELLED : LB_OK;
 }
 
-static lb_plan make_plan(run *job) {
+static lb_next_slice make_plan(run *job) {
     lb_adaptive *adaptive = job->adaptive;
-    if (adaptive->has_failed[LB_SPARSE]) return (lb_plan){LB_HASHLIFE, INFINITY, false};
-    if (adaptive->has_failed[LB_HASHLIFE]) return (lb_plan){LB_SPARSE, FALLBACK_SLICE, false};
+    if (adaptive->has_failed[LB_SPARSE]) return (lb_next_slice){LB_HASHLIFE, INFINITY, false};
+    if (adaptive->has_failed[LB_HASHLIFE]) return (lb_next_slice){LB_SPARSE, FALLBACK_SLICE, false};
     double horizon = job->rough_left + EXPECTED_SHARE * adaptive->generations;
     if (adaptive->worker && lb_policy_wants_probe(&adaptive->policy, horizon))
         lb_adaptive_probe(adaptive, (int64_t)fmin(job->total, LB_WARM_UP_GENERATIONS / 2.0));
@@ -122,7 +122,7 @@ static lb_status run_to_end(run *job, lb_error *error) {
     lb_adaptive *adaptive = job->adaptive;
     bool fell_back = false;
     while (job->rough_left > 0) {
-        lb_plan plan = make_plan(job);
+        lb_next_slice plan = make_plan(job);
         if (adaptive->has_failed[LB_HASHLIFE] &&
             job->rough_left * adaptive->policy.sparse_pace > HOPELESS_SECONDS) {
             if (fell_back) return fail_both(adaptive, error);

@@ -64,14 +64,14 @@ static bool prefers_hashlife(const lb_policy *policy, double horizon) {
     return credit(policy, horizon, ALLOWANCE) > margin * cost_of_trial(policy);
 }
 
-lb_plan lb_policy_plan(const lb_policy *policy, double horizon) {
+lb_next_slice lb_policy_plan(const lb_policy *policy, double horizon) {
     if (!prefers_hashlife(policy, horizon)) {
         double stint = policy->engine == LB_SPARSE ? policy->stint : 0;
-        return (lb_plan){LB_SPARSE, fmax(SHORTEST_SLICE, stint / 2), false};
+        return (lb_next_slice){LB_SPARSE, fmax(SHORTEST_SLICE, stint / 2), false};
     }
     double seconds = fmax(SHORTEST_SLICE, credit(policy, horizon, HARD_ALLOWANCE));
     bool stepwise = seconds / PACE_SURPRISE < UNWATCHED_SECONDS;
-    return (lb_plan){LB_HASHLIFE, stepwise ? seconds : seconds / PACE_SURPRISE, stepwise};
+    return (lb_next_slice){LB_HASHLIFE, stepwise ? seconds : seconds / PACE_SURPRISE, stepwise};
 }
 
 bool lb_policy_wants_probe(const lb_policy *policy, double horizon) {

@@ -31,14 +31,14 @@ typedef struct lb_policy {
     double since_probe;
 } lb_policy;
 
-typedef struct lb_plan {
+typedef struct lb_next_slice {
     lb_plane_engine engine;
     double seconds; /* the longest to run before asking again */
     bool stepwise;  /* HashLife is on trial, and is to be judged after one step */
-} lb_plan;
+} lb_next_slice;
 
 /* `horizon` is the number of generations that are expected still to come. */
-lb_plan lb_policy_plan(const lb_policy *policy, double horizon);
+lb_next_slice lb_policy_plan(const lb_policy *policy, double horizon);
 
 /* Whether to look at the cells, before planning HashLife's next slice. */
 bool lb_policy_wants_probe(const lb_policy *policy, double horizon);
