@@ -155,6 +155,7 @@ const command bench_command = {
             {OPTION_SIZE, "grids to time, N or WxH, separated by commas (default 16384)"},
             {OPTION_THREADS, "thread counts to time besides 1, with commas (default: the cores)"},
             {OPTION_BACKEND, "back ends to time, with commas (default: all that run here)"},
+            {OPTION_ENGINE, "auto or dense: the benchmark runs finite grids"},
             {OPTION_GENERATIONS, "generations in a sample; slow back ends may run fewer"},
             {OPTION_SAMPLES, "timings in each row (default 5, or 3 if they are slow)"},
             {OPTION_TIME, "about how long to take in all (default: by size, 15 at 16384)"},

@@ -1,7 +1,9 @@
 #include "cli/checkpoint.h"
 
+#include <limits.h>
 #include <math.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/arith.h"
 #include "base/clock.h"
@@ -51,4 +53,13 @@ int checkpoint_save(checkpoint *kept, lb_universe *universe) {
     /* Counted from the end of the save, so that a slow disk cannot starve the run. */
     kept->due = lb_seconds() + kept->interval;
     return EXIT_DONE;
+}
+
+void checkpoint_rescue(lb_universe *universe, const char *path) {
+    char rescued[PATH_MAX + 8];
+    const char *format = format_for("", universe);
+    lb_error error;
+    (void)snprintf(rescued, sizeof rescued, "%s.%s", path, format);
+    if (access(rescued, F_OK) != 0 && save_universe(universe, rescued, format, &error) == LB_OK)
+        complain(EXIT_FAILED, "the cells were saved to %s instead", rescued);
 }

@@ -18,4 +18,8 @@ bool checkpoint_is_due(const checkpoint *kept);
 
 int checkpoint_save(checkpoint *kept, lb_universe *universe);
 
+/* A last resort, when the cells could not be saved to `path`: tries a compact format under a longer
+ * name that is not taken, and says so if that works. */
+void checkpoint_rescue(lb_universe *universe, const char *path);
+
 #endif

@@ -40,7 +40,7 @@ typedef struct command {
     bool takes_patterns; /* a settings file among the operands then acts as --config */
     bool takes_lists;    /* of sizes, threads and back ends */
     example examples[8]; /* these two arrays end at their first zeroed item */
-    option_help help[8];
+    option_help help[10];
     int (*run)(const settings *asked); /* returns the exit status, having said why if it is not 0 */
 } command;
 

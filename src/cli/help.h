@@ -7,8 +7,9 @@
 
 #define PATTERN_HELP                                                                              \
     "PATTERN is a file (RLE, macrocell, plaintext, Life 1.05 or 1.06, or a snapshot; gzipped or " \
-    "not), - for standard input, a built-in name such as gosper-gun, or an apgcode. With none, "  \
-    "the grid is filled with a random soup."
+    "not), - for standard input, a built-in name such as gosper-gun, or an apgcode."
+
+#define PATTERN_OR_SOUP_HELP PATTERN_HELP " With none, the grid is filled with a random soup."
 
 #define EXIT_STATUS_HELP "0 done, 1 the job failed, 2 the request was wrong, 130 interrupted."
 

@@ -21,6 +21,10 @@ void catch_interrupts(void) {
     const struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
+    /* Under nohup a hang-up is ignored, and must stay so. */
+    struct sigaction hang_up;
+    if (sigaction(SIGHUP, NULL, &hang_up) == 0 && hang_up.sa_handler == SIG_DFL)
+        sigaction(SIGHUP, &action, NULL);
 }
 
 bool interrupted(void) { return atomic_load(&first_signal) != 0; }

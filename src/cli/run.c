@@ -11,11 +11,15 @@
 #include "cli/progress.h"
 #include "cli/run_report.h"
 
+/* A shorter run is easier to repeat than an unexpected file is to understand. */
+static const double WORTH_RESCUING_SECONDS = 3;
+
 typedef struct job {
     const settings *asked;
     source from;
     lb_universe *universe;
     pictures *drawn;
+    int picture_status;
     checkpoint kept;
     progress_bar bar;
     lb_big generations; /* of the whole run */
@@ -52,6 +56,8 @@ static int prepare(job *run) {
     if (status == EXIT_DONE) status = check_outputs(run);
     if (status == EXIT_DONE) status = checkpoint_open(&run->kept, asked, run->universe);
     if (status != EXIT_DONE) return status;
+    if (run->from.pattern && given(asked, SOUP_OPTIONS) && !asked->config)
+        note("--seed and --density shape a soup, and do nothing to a pattern");
     note_oversubscription(asked->threads[0]);
     catch_interrupts();
     status = pictures_open(&run->from, run->universe, &run->generations, &run->drawn);
@@ -89,12 +95,15 @@ static int stop_early(job *run, const lb_error *cause) {
     if (saved != EXIT_DONE) return saved;
     lb_big now = current_generation(run->universe);
     lb_big goal = lb_big_add(now, lb_big_sub(run->generations, run->timing.generations));
-    if (!run->kept.path)
-        return cause ? status
-                     : complain(status, "interrupted at generation %s", lb_big_format(now).text);
-    return complain(status, "stopped at generation %s; to resume: %s run %s --until %s",
-                    lb_big_format(now).text, PROGRAM_NAME, run->kept.path,
-                    lb_big_format(goal).text);
+    const char *path = run->kept.path,
+               *unwritten = run->asked->output_count ? ", with no output written" : "";
+    if (path)
+        return complain(
+            status, "stopped at generation %s%s; to resume: %s run %s --until %s --checkpoint %s",
+            lb_big_format(now).text, unwritten, PROGRAM_NAME, path, lb_big_format(goal).text, path);
+    return cause ? status
+                 : complain(status, "interrupted at generation %s%s", lb_big_format(now).text,
+                            unwritten);
 }
 
 static int advance_to(job *run, const lb_big *goal) {
@@ -112,16 +121,26 @@ static int advance_to(job *run, const lb_big *goal) {
     return EXIT_DONE;
 }
 
+/* Once a picture has failed, the run goes on only if something else is to be saved. */
+static int sample(job *run) {
+    if (run->picture_status == EXIT_DONE)
+        run->picture_status = pictures_sample(run->drawn, run->universe);
+    bool saves_cells = run->kept.path != NULL;
+    for (size_t i = 0; i < run->asked->output_count; i++)
+        saves_cells |= !is_picture_path(run->asked->outputs[i]);
+    return saves_cells ? EXIT_DONE : run->picture_status;
+}
+
 static int advance(job *run) {
     lb_big interval = pictures_interval(run->drawn), goal = {{0}};
-    if (lb_big_sign(interval) == 0) interval = run->generations;
     run->bar = progress_start("running");
-    int status = pictures_sample(run->drawn, run->universe);
+    int status = sample(run);
     while (status == EXIT_DONE && lb_big_compare(goal, run->generations) < 0) {
+        bool sampling = lb_big_sign(interval) > 0 && run->picture_status == EXIT_DONE;
         goal = lb_big_add(goal, interval);
-        if (lb_big_compare(goal, run->generations) > 0) goal = run->generations;
+        if (!sampling || lb_big_compare(goal, run->generations) > 0) goal = run->generations;
         status = advance_to(run, &goal);
-        if (status == EXIT_DONE) status = pictures_sample(run->drawn, run->universe);
+        if (status == EXIT_DONE) status = sample(run);
     }
     progress_clear(&run->bar);
     return status;
@@ -143,10 +162,21 @@ static int first_failure(int earlier, int later) { return earlier != EXIT_DONE ?
 static int finish(job *run) {
     const settings *asked = run->asked;
     int status = checkpoint_save(&run->kept, run->universe);
-    for (size_t i = 0; i < asked->output_count; i++)
-        if (!is_picture_path(asked->outputs[i]))
-            status = first_failure(status, save_cells(run->universe, asked->outputs[i]));
-    status = first_failure(status, pictures_finish(run->drawn, run->universe));
+    bool is_saved = run->kept.path && status == EXIT_DONE;
+    const char *failed_path = NULL;
+    for (size_t i = 0; i < asked->output_count; i++) {
+        const char *path = asked->outputs[i];
+        if (is_picture_path(path)) continue;
+        int saved = save_cells(run->universe, path);
+        is_saved |= saved == EXIT_DONE;
+        if (saved != EXIT_DONE && !is_stdout(path)) failed_path = path;
+        status = first_failure(status, saved);
+    }
+    if (failed_path && !is_saved && run->timing.seconds > WORTH_RESCUING_SECONDS)
+        checkpoint_rescue(run->universe, failed_path);
+    if (run->picture_status == EXIT_DONE)
+        run->picture_status = pictures_finish(run->drawn, run->universe);
+    status = first_failure(status, run->picture_status);
     if (prints_cells(asked) && (console_is_quiet() || status != EXIT_DONE)) return status;
     FILE *stream = prints_cells(asked) ? stderr : stdout;
     return first_failure(status, print_run_report(&run->from, run->universe, &run->timing, stream));
@@ -168,7 +198,7 @@ const command run_command = {
     .operands = "[PATTERN]",
     .summary = "Advance a pattern or a random soup; save, convert or draw it",
     .description = "Advances a pattern and reports its population, bounds and digest. Without "
-                   "--generations or --until it only converts.\n" PATTERN_HELP,
+                   "--generations or --until it only converts.\n" PATTERN_OR_SOUP_HELP,
     .options = UNIVERSE_OPTIONS | SOUP_OPTIONS | OPTION(GENERATIONS) | OPTION(UNTIL) |
                OPTION(OUTPUT) | OPTION(EVERY) | OPTION(SCALE) | OPTION(DELAY) | OPTION(VIEWPORT) |
                OPTION(CHECKPOINT) | OPTION(CHECKPOINT_EVERY),

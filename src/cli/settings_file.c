@@ -133,7 +133,8 @@ static lb_status apply_window(const reading *file, lb_error *error) {
     if (file->has_size)
         return lb_fail(error, LB_ERROR_FORMAT, "give either size, or WIDTH and HEIGHT");
     settings *asked = file->asked;
-    if (!command_takes(file->chosen, OPTION_SIZE) || given(asked, OPTION(SIZE))) return LB_OK;
+    if (!command_takes(file->chosen, OPTION_SIZE) || (file->overridden & OPTION(SIZE)))
+        return LB_OK;
     asked->window = (grid_size){file->window_width, file->window_height};
     asked->sizes[0] =
         (grid_size){file->window_width / PIXELS_PER_CELL, file->window_height / PIXELS_PER_CELL};
@@ -161,6 +162,8 @@ int read_settings_file(const char *path, const command *chosen, settings *asked)
     const uint64_t length_of_run = OPTION(GENERATIONS) | OPTION(UNTIL);
     reading file = {.chosen = chosen, .asked = asked, .overridden = asked->given};
     if (given(asked, length_of_run)) file.overridden |= length_of_run;
+    /* A rule's suffix names a whole grid. */
+    if (asked->rule && strchr(asked->rule, ':')) file.overridden |= OPTION(SIZE) | OPTION(BORDER);
 
     char *text;
     size_t size;

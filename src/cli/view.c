@@ -118,7 +118,7 @@ const command view_command = {
                    "Space pauses, "
                    "n steps, + and - change the speed, the wheel zooms, the mouse draws, s saves, "
                    "h lists every "
-                   "key, and q quits.\n" PATTERN_HELP,
+                   "key, and q quits.\n" PATTERN_OR_SOUP_HELP,
     .options = UNIVERSE_OPTIONS | SOUP_OPTIONS | OPTION(GENERATIONS) | OPTION(UNTIL) |
                OPTION(OUTPUT) | OPTION(EVERY) | OPTION(SCALE) | OPTION(DELAY) | OPTION(VIEWPORT) |
                OPTION(TERMINAL) | OPTION(BRAILLE) | OPTION(PAUSED),

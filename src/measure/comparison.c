@@ -58,7 +58,7 @@ static change judge(const saved_row *before, const saved_row *after, double thre
     }
     double margin = noise_margin(before, after);
     found.ratio = after->rate / before->rate;
-    found.noise = expm1(margin);
+    found.noise = found.ratio < 1 ? -expm1(-margin) : expm1(margin);
     if (fabs(found.ratio - 1) <= threshold) return found;
     if (fabs(log(found.ratio)) <= margin)
         found.kind = CHANGE_NOISE;

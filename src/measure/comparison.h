@@ -20,7 +20,7 @@ typedef struct change {
     const saved_row *before, *after; /* one may be NULL */
     change_kind kind;
     double ratio; /* the new rate over the old; this and `noise` are 0 without two rates */
-    double noise; /* how far from 1 chance alone could take that ratio */
+    double noise; /* how far from 1 chance alone could take that ratio, in its direction */
 } change;
 
 /* One of the conditions of a measurement, such as "machine" and "processor". */

@@ -43,6 +43,8 @@ TEST(a_bad_request_gets_one_line_that_names_it) {
 
 TEST(a_grid_too_large_is_refused_with_what_it_needs) {
     assert_refuses("run --size 1e7", 1, "TiB");
+    assert_refuses("run --size 8192 --max-memory 14M -o second-copy.mc --quiet >/dev/null", 1,
+                   "memory");
     assert_refuses("run --size 16384 --max-memory 8M", 1, "8.00 MiB");
 }
 

@@ -54,6 +54,17 @@ TEST(outputs_are_checked_before_the_run) {
     assert_refuses("run acorn --generations 1e15 -o plane.lbs", 2, ".mc");
 }
 
+TEST(a_picture_that_fails_does_not_cost_the_cells) {
+    const char *job = "run --size 200 --generations 60";
+    char line[1024];
+    (void)snprintf(line, sizeof line, "ulimit -f 100; exec '%s' %s -o big.gif -o kept.rle", PROGRAM,
+                   job);
+    outcome got = shell_wait(shell_start(line));
+    assert_int_equal(got.status, 1);
+    assert_mentions(got.err, "big.gif");
+    assert_same_result("run kept.rle", job);
+}
+
 static void assert_checkpoint_survives(const char *job, int signal, int status) {
     (void)unlink("state");
     pid_t process = start_lifebench(
@@ -62,7 +73,8 @@ static void assert_checkpoint_survives(const char *job, int signal, int status) 
     assert_int_equal(kill(process, signal), 0);
     outcome got = shell_wait(process);
     assert_int_equal(got.status, status);
-    if (signal != SIGKILL) assert_mentions(got.err, "lifebench run state --until 1000000000000000");
+    if (signal != SIGKILL)
+        assert_mentions(got.err, "lifebench run state --until 1000000000000000 --checkpoint state");
 
     char fresh[256];
     (void)snprintf(fresh, sizeof fresh, "run %s --generations %s", job,
@@ -73,7 +85,8 @@ static void assert_checkpoint_survives(const char *job, int signal, int status) 
 TEST(a_checkpoint_survives_any_end) {
     assert_checkpoint_survives("--size 1500", SIGINT, 130);
     assert_checkpoint_survives("--size 1500", SIGKILL, 128 + SIGKILL);
-    assert_checkpoint_survives("--engine sparse --rule B34/S34", SIGTERM, 130);
+    assert_checkpoint_survives("--engine sparse --rule B34/S34:T0,0", SIGTERM, 130);
+    assert_checkpoint_survives("--size 300", SIGHUP, 130);
 }
 
 TEST(a_warning_is_heard_even_when_quiet) {
@@ -83,11 +96,13 @@ TEST(a_warning_is_heard_even_when_quiet) {
 }
 
 int main(void) {
+    (void)signal(SIGHUP, SIG_DFL);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_report_has_the_promised_keys),
         cmocka_unit_test(cells_come_from_stdin_and_go_to_stdout),
         cmocka_unit_test(a_saved_run_goes_on_as_if_never_stopped),
         cmocka_unit_test(outputs_are_checked_before_the_run),
+        cmocka_unit_test(a_picture_that_fails_does_not_cost_the_cells),
         cmocka_unit_test(a_checkpoint_survives_any_end),
         cmocka_unit_test(a_warning_is_heard_even_when_quiet),
     };

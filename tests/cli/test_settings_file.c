@@ -27,6 +27,8 @@ TEST(the_command_line_wins) {
     put_text("life.ini", "[settings]\nWIDTH=50\nHEIGHT=50\nseed=1\nborder=dead\ngenerations="
                          "999\noutput=unwanted.rle\n");
     assert_same_result("run --seed 7 life.ini --size 100x70 --until 30 -o wanted.rle", SAME_AS);
+    assert_same_result("run --seed 7 life.ini --rule B3/S23:P100,70 --until 30 -o wanted.rle",
+                       SAME_AS);
     assert_refuses("run unwanted.rle", 2, "unwanted.rle");
     assert_same_result("run wanted.rle", SAME_AS);
 }

@@ -64,7 +64,7 @@ TEST(it_follows_a_resize) {
 TEST(every_way_out_restores_the_terminal) {
     static const int endings[][2] = {{SIGINT, 130},
                                      {SIGTERM, 130},
-                                     {SIGHUP, 128 + SIGHUP},
+                                     {SIGHUP, 130},
                                      {SIGQUIT, 128 + SIGQUIT},
                                      {SIGABRT, 128 + SIGABRT}};
     for (size_t i = 0; i < LB_COUNT(endings); i++) {
