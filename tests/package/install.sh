@@ -35,10 +35,10 @@ fi
 echo "FetchContent works"
 
 for shared in OFF ON; do
-  cmake -S source -B build -G Ninja -DBUILD_SHARED_LIBS=$shared -DLIFEBENCH_TESTS=OFF -DLIFEBENCH_BENCHMARKS=OFF >>log
-  cmake --build build >>log
-  cmake --install build --prefix "$scratch/shared-$shared" >>log
-done
+  cmake -S source -B build -G Ninja -DBUILD_SHARED_LIBS=$shared -DLIFEBENCH_TESTS=OFF -DLIFEBENCH_BENCHMARKS=OFF
+  cmake --build build
+  cmake --install build --prefix "$scratch/shared-$shared"
+done >>log
 cpack --config build/CPackConfig.cmake -G DEB -B packages >>log
 rm -rf source build fetching
 
@@ -59,7 +59,7 @@ unpacked/usr/bin/lifebench run acorn --generations 5206 | grep -q 'population *6
 test -e unpacked/usr/include/lifebench/lifebench.h
 echo "The Debian packages work"
 
-share=shared-OFF/share
+share="shared-OFF/share"
 test -z "$(groff -man -ww -z $share/man/man1/lifebench.1 2>&1)"
 zsh -n $share/zsh/site-functions/_lifebench
 bash -c "source $share/bash-completion/completions/lifebench
