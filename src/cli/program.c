@@ -3,7 +3,7 @@
 #include <signal.h>
 
 #include "cli/console.h"
-#include "cli/help.h"
+#include "cli/options/help.h"
 
 static int dispatch(const command *chosen, const settings *asked) {
     console_set_quiet(given(asked, OPTION(QUIET)));

@@ -5,8 +5,8 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "cli/commands/view_host.h"
 #include "cli/processes.h"
-#include "cli/view_host.h"
 #include "render/palette.h"
 #include "support/universe.h"
 #include "viewer/window.h"

@@ -1,9 +1,0 @@
-#ifndef CLI_CENSUS_REPORT_H
-#define CLI_CENSUS_REPORT_H
-
-#include "cli/analyze_common.h"
-
-/* As a table, or with --json as JSON. Returns an exit status. */
-int print_census(const settings *asked, const lb_census *census, double seconds, bool interrupted);
-
-#endif

@@ -1,0 +1,15 @@
+#ifndef CLI_COMMANDS_RUN_REPORT_H
+#define CLI_COMMANDS_RUN_REPORT_H
+
+#include "cli/source.h"
+
+typedef struct run_timing {
+    lb_big generations; /* made in this run */
+    double seconds;     /* spent stepping */
+} run_timing;
+
+/* The result of `run`, as JSON or as lines on `stream`. Returns an exit status. */
+int print_run_report(const source *from, lb_universe *universe, const run_timing *timing,
+                     FILE *stream);
+
+#endif

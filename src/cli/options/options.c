@@ -1,0 +1,131 @@
+#include "cli/options/options.h"
+
+#include <ctype.h>
+
+const option OPTIONS[OPTION_COUNT] = {
+    [OPTION_SIZE] = {.name = "size",
+                     .value = "N|WxH",
+                     .help = "a finite grid; without it a pattern runs on the grid that its rule "
+                             "names, or else on the unbounded plane"},
+    [OPTION_BORDER] = {.name = "border",
+                       .value = "BORDER",
+                       .help = "what lies past the edge: torus (default), dead, alive, reflective, "
+                               "klein, cross-surface or sphere",
+                       .choices = "torus dead alive reflective klein cross-surface sphere"},
+    [OPTION_RULE] =
+        {.name = "rule",
+         .value = "RULE",
+         .help = "replaces the pattern's rule: B36/S23, HighLife, B3/S2-i34q, B3/S23:T64,64, ..."},
+    [OPTION_GENERATIONS] = {.name = "generations",
+                            .value = "N",
+                            .help = "advance by N: 1000, 1e6 or 2^100"},
+    [OPTION_UNTIL] = {.name = "until",
+                      .value = "N",
+                      .help = "advance to generation N, as the file counts"},
+    [OPTION_DENSITY] = {.name = "density",
+                        .value = "P",
+                        .help = "the soup's share of live cells: 0.3 or 30% (default 0.5)"},
+    [OPTION_SEED] = {.name = "seed",
+                     .value = "N",
+                     .help = "picks the soup, the same on every machine (default 1)"},
+    [OPTION_AT] = {.name = "at",
+                   .value = "X,Y",
+                   .help = "where the pattern's top-left corner goes"},
+    [OPTION_SOUPS] = {.name = "soups", .value = "N", .help = "how many soups to run"},
+    [OPTION_SOUP] = {.name = "soup", .value = "N", .help = "run only soup number N of a census"},
+    [OPTION_THREADS] = {.name = "threads",
+                        .value = "N",
+                        .help =
+                            "threads to use (default: a thread a core); a small job may use fewer"},
+    [OPTION_BACKEND] = {.name = "backend",
+                        .value = "NAME",
+                        .help = "auto (default), scalar, portable, sse2, avx2, avx512 or neon",
+                        .choices = "auto scalar portable sse2 avx2 avx512 neon"},
+    [OPTION_ENGINE] = {.name = "engine",
+                       .value = "NAME",
+                       .help =
+                           "auto (default), dense, sparse or hashlife; it never changes the result",
+                       .choices = "auto dense sparse hashlife"},
+    [OPTION_MAX_MEMORY] =
+        {.name = "max-memory",
+         .value = "SIZE",
+         .help = "a hard limit such as 512M or 8G (default: most of what is available)"},
+    [OPTION_TILE] = {.name = "tile",
+                     .value = "N|WxH",
+                     .help = "the dense engine's tile, in cells (default: from the caches)"},
+    [OPTION_DEPTH] = {.name = "depth",
+                      .value = "N",
+                      .help = "generations per pass over memory (default: from the caches)"},
+    [OPTION_DISABLE] = {.name = "disable",
+                        .value = "LIST",
+                        .help = "switch off any of pinning, huge-pages and code-generation",
+                        .choices = "pinning huge-pages code-generation"},
+    [OPTION_SAMPLES] = {.name = "samples", .value = "N", .help = "timings per result"},
+    [OPTION_TIME] = {.name = "time", .value = "SECONDS", .help = "about how long to measure for"},
+    [OPTION_THRESHOLD] = {.name = "threshold",
+                          .value = "P",
+                          .help = "the smallest slowdown that counts: 0.05 or 5%"},
+    [OPTION_OUTPUT] = {.name = "output",
+                       .value = "FILE",
+                       .help =
+                           "save to FILE, in the format that its extension names; may be repeated",
+                       .letter = 'o'},
+    [OPTION_EVERY] = {.name = "every",
+                      .value = "N",
+                      .help = "generations between frames or samples"},
+    [OPTION_SCALE] = {.name = "scale", .value = "PIXELS", .help = "pixels per cell"},
+    [OPTION_DELAY] = {.name = "delay", .value = "MS", .help = "time per frame, in milliseconds"},
+    [OPTION_VIEWPORT] = {.name = "viewport", .value = "X,Y,WxH", .help = "draw only these cells"},
+    [OPTION_TERMINAL] = {.name = "terminal", .help = "draw in the terminal, not in a window"},
+    [OPTION_BRAILLE] = {.name = "braille",
+                        .help = "in the terminal, draw eight cells to a character"},
+    [OPTION_PAUSED] = {.name = "paused", .help = "start paused"},
+    [OPTION_CHECKPOINT] = {.name = "checkpoint",
+                           .value = "FILE",
+                           .help = "keep the state in FILE while running and on interruption; "
+                                   "resume with 'run FILE --until N'"},
+    [OPTION_CHECKPOINT_EVERY] = {.name = "checkpoint-every",
+                                 .value = "SECONDS",
+                                 .help = "time between checkpoints (default 60)"},
+    [OPTION_CONFIG] =
+        {.name = "config",
+         .value = "FILE",
+         .help = "read options from an INI file's [settings] section; the command line wins"},
+    [OPTION_JSON] = {.name = "json", .help = "print the result as JSON"},
+    [OPTION_QUIET] = {.name = "quiet", .help = "no progress and no notes", .letter = 'q'},
+    [OPTION_HELP] = {.name = "help", .help = "show this help", .letter = 'h'},
+    [OPTION_VERSION] = {.name = "version", .help = "show the version"},
+};
+
+option_id option_named(const char *name, size_t length) {
+    for (int id = 0; id < OPTION_COUNT; id++) {
+        const char *known = OPTIONS[id].name;
+        size_t same = 0;
+        while (same < length && known[same] &&
+               known[same] == (name[same] == '_' ? '-' : tolower((unsigned char)name[same])))
+            same++;
+        if (same == length && !known[same]) return (option_id)id;
+    }
+    return OPTION_COUNT;
+}
+
+lb_universe_options universe_options(const settings *asked) {
+    bool placed = given(asked, OPTION(AT));
+    return (lb_universe_options){
+        .struct_size = sizeof(lb_universe_options),
+        .rule = asked->rule,
+        .width = asked->sizes[0].width,
+        .height = asked->sizes[0].height,
+        .border = asked->border,
+        .x = placed ? asked->at_x.text : NULL,
+        .y = placed ? asked->at_y.text : NULL,
+        .engine = asked->engine,
+        .backend = asked->backend_count ? asked->backends[0] : NULL,
+        .max_memory = asked->max_memory,
+        .tile_width = asked->tile.width,
+        .tile_height = asked->tile.height,
+        .depth = asked->depth,
+        .threads = asked->threads[0],
+        .flags = asked->flags,
+    };
+}
