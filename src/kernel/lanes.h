@@ -11,10 +11,11 @@
 #include "kernel/circuit.h"
 #include "kernel/isa.h"
 
-enum { LB_MIN_COLUMNS = 2, LB_MAX_COLUMNS = 64, LB_ROW_LENGTHS = 6, LB_GHOSTS = 2 };
+enum { LB_MIN_COLUMNS = 2, LB_MAX_COLUMNS = 128, LB_ROW_LENGTHS = 7, LB_GHOSTS = 2 };
 
-/* Longer rows would crowd the caches, and gain next to nothing. */
-#define LB_MAX_COLUMNS_OF(vector_bits) ((vector_bits) < 512 ? LB_MAX_COLUMNS : LB_MAX_COLUMNS / 2)
+/* Rows of more than 16384 cells would crowd the caches, and gain next to nothing. Interleaving also
+ * needs a vector to have as many bits as there are columns. */
+#define LB_MAX_COLUMNS_OF(vector_bits) ((vector_bits) == 64 ? 64 : 16384 / (vector_bits))
 
 /* Consecutive rows, aligned as vectors. Each has a ghost vector before and after its columns: room
  * for a kernel to put those neighbours, which also keeps the stride off a power of two. */

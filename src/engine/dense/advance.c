@@ -9,7 +9,9 @@
 /* Work is counted in generations of one vector, about a nanosecond each. A sweep's conversions cost
  * a few generations. */
 static const double SWEEP_OVERHEAD = 6, WORK_PER_REPORT = 1e6;
-static const double WORK_PER_THREAD = 5e4, WORK_PER_PINNED_THREAD = 1e6;
+
+/* Enough to pay for pinning a thread. Unpinned, two may share a core and spin at each barrier. */
+static const double WORK_PER_THREAD = 2.5e5;
 
 enum { ALL_HALOS = LB_HALO_ABOVE | LB_HALO_BELOW | LB_HALO_SIDES };
 
@@ -100,7 +102,7 @@ static void run(job *self) {
     int threads = dense->plan.threads;
     if (work < WORK_PER_THREAD * threads && !dense->has_chosen_tiles)
         threads = (int)fmax(1, work / WORK_PER_THREAD);
-    bool pin = work >= WORK_PER_PINNED_THREAD * threads;
+    bool pin = work >= WORK_PER_THREAD * threads;
     dense->engine.threads = lb_dense_work(dense, threads, pin, sweep_until_done, self);
     dense->engine.pinned = pin && dense->hardware && dense->engine.threads > 1;
 }

@@ -84,8 +84,11 @@ VEC_INLINE void convert_any(uint64_t *words, size_t stride, lb_lane_rows rows, b
     case 8: convert(words, stride, rows, 3, forward); break;
     case 16: convert(words, stride, rows, 4, forward); break;
     case 32: convert(words, stride, rows, 5, forward); break;
+    case 64:
+        if (LB_MAX_COLUMNS_OF(VEC_BITS) >= 64) convert(words, stride, rows, 6, forward);
+        break;
     default:
-        if (LB_MAX_COLUMNS_OF(VEC_BITS) == 64) convert(words, stride, rows, 6, forward);
+        if (LB_MAX_COLUMNS_OF(VEC_BITS) == 128) convert(words, stride, rows, 7, forward);
     }
 }
 

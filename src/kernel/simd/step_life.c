@@ -8,7 +8,7 @@
 
 /* Unrolling a whole row pays where ternary logic would otherwise move the sums that it carries. */
 #if defined(VEC_TERNARY) && !defined(LB_SANITIZED)
-enum { TURNS_UNROLLED = LB_MAX_COLUMNS / 2 };
+enum { TURNS_UNROLLED = LB_MAX_COLUMNS_OF(VEC_BITS) / 2 };
 #else
 enum { TURNS_UNROLLED = 1 };
 #endif
@@ -104,8 +104,11 @@ VEC_INLINE void step_any(const lb_lane_rows *rows, lane_ends ends, bool mixed) {
     case 8: step_wide(top, rows->count, 8, ends, mixed); break;
     case 16: step_wide(top, rows->count, 16, ends, mixed); break;
     case 32: step_wide(top, rows->count, 32, ends, mixed); break;
+    case 64:
+        if (LB_MAX_COLUMNS_OF(VEC_BITS) >= 64) step_wide(top, rows->count, 64, ends, mixed);
+        break;
     default:
-        if (LB_MAX_COLUMNS_OF(VEC_BITS) == 64) step_wide(top, rows->count, 64, ends, mixed);
+        if (LB_MAX_COLUMNS_OF(VEC_BITS) == 128) step_wide(top, rows->count, 128, ends, mixed);
     }
 #endif
 }
