@@ -141,3 +141,19 @@ lb_status lb_enter_cycle(lb_run *run, int64_t period, int64_t latest) {
     }
     return lb_run_advance(run, 1);
 }
+
+lb_status lb_seek_standard_phase(lb_run *run, int64_t period) {
+    if (period == 1) return LB_OK;
+    uint64_t least = UINT64_MAX;
+    int64_t its_age = 0;
+    for (int64_t age = 0; age < period; age++) {
+        lb_reading now;
+        LB_TRY(take_sample(run, &now));
+        if (now.digest < least) {
+            least = now.digest;
+            its_age = age;
+        }
+        LB_TRY(lb_run_advance(run, 1));
+    }
+    return lb_run_advance(run, its_age);
+}

@@ -13,4 +13,7 @@ lb_status lb_find_cycle(lb_run *run, int64_t span, int64_t slack, lb_cycle *cycl
  * `latest`. */
 lb_status lb_enter_cycle(lb_run *run, int64_t period, int64_t latest);
 
+/* Advances a run that is in a cycle to the same phase wherever it starts: that of least digest. */
+lb_status lb_seek_standard_phase(lb_run *run, int64_t period);
+
 #endif

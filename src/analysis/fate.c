@@ -4,15 +4,10 @@
 
 #include "analysis/apgcode.h"
 #include "analysis/ash.h"
+#include "analysis/grid_ash.h"
 #include "analysis/growth.h"
-#include "analysis/unfold.h"
 
-enum {
-    FIRST_SPAN = 64,
-    SHORT_SPAN = 128,
-    FIRST_GROWTH_CHECK = 200,
-    LONGEST_GRID_OBJECT = 1 << 12 /* period */
-};
+enum { FIRST_SPAN = 64, SHORT_SPAN = 128, FIRST_GROWTH_CHECK = 200 };
 
 typedef struct inquiry {
     lb_lab *lab;
@@ -149,22 +144,15 @@ static lb_status follow_on_plane(const inquiry *asked, lb_run *run) {
 
 /* ---- Universes with edges ---- */
 
-static lb_status name_grid_objects(const inquiry *asked, const lb_run *run) {
-    lb_lab *lab = asked->lab;
-    const lb_analysis_info *info = &asked->fate->info;
+static lb_status name_grid_objects(const inquiry *asked, lb_run *run) {
+    const lb_lab *lab = asked->lab;
     /* A finite grid runs B0 literally, so there is no background for objects to stand out from. */
     if (lb_rule_next(&lab->config.rule, 0) && lb_topology_is_finite(&lab->config.topology))
         return LB_OK;
-    if (info->population > lab->max_listed) return LB_OK;
     LB_SCOPED_SHAPE shape = {0};
     LB_SCOPED_ASH ash = {0};
-    LB_TRY(lb_run_cells(run, &shape));
-    LB_TRY(lb_unfold(&lab->config.topology, &shape));
-    lb_topology topology = lab->config.topology;
-    lab->config.topology = (lb_topology){0};
-    lb_status status = lb_ash_sift(lab, &shape, lb_min(info->period, LONGEST_GRID_OBJECT), &ash);
-    lab->config.topology = topology;
-    return status == LB_OK ? name_objects(asked, &shape, &ash) : status;
+    LB_TRY(lb_grid_ash(run, asked->fate->info.period, &shape, &ash));
+    return ash.count ? name_objects(asked, &shape, &ash) : LB_OK;
 }
 
 static lb_status follow_on_grid(const inquiry *asked, lb_run *run) {

@@ -56,12 +56,14 @@ size_t lb_shape_seek(const lb_shape *shape, lb_point cell) {
     return low;
 }
 
+bool lb_shape_has(const lb_shape *shape, lb_point cell) {
+    size_t at = lb_shape_seek(shape, cell);
+    return at < shape->count && lb_point_equals(shape->items[at], cell);
+}
+
 bool lb_shape_includes(const lb_shape *shape, const lb_shape *part, lb_point offset) {
-    for (size_t i = part->count; i-- > 0;) {
-        lb_point cell = lb_point_add(part->items[i], offset);
-        size_t at = lb_shape_seek(shape, cell);
-        if (at == shape->count || !lb_point_equals(shape->items[at], cell)) return false;
-    }
+    for (size_t i = part->count; i-- > 0;)
+        if (!lb_shape_has(shape, lb_point_add(part->items[i], offset))) return false;
     return true;
 }
 

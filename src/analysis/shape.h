@@ -65,6 +65,8 @@ lb_rect lb_shape_bounds(const lb_shape *shape);
 /* The index of the first cell that does not precede `cell`. */
 size_t lb_shape_seek(const lb_shape *shape, lb_point cell);
 
+bool lb_shape_has(const lb_shape *shape, lb_point cell);
+
 /* Whether `part`, moved by `offset`, lies within `shape`. */
 bool lb_shape_includes(const lb_shape *shape, const lb_shape *part, lb_point offset);
 

@@ -75,7 +75,7 @@ static bool reappears(const lb_shape *part, const lb_shape *later, int64_t reach
 static bool stands_free(const lb_shape *part, const lb_shape *later, lb_point offset) {
     for (lb_sweep sweep = lb_sweep_start(part); lb_sweep_next(&sweep);)
         if (!(sweep.neighbourhood & LB_CENTRE_BIT) &&
-            lb_shape_includes(later, &(lb_shape){.items = &sweep.cell, .count = 1}, offset))
+            lb_shape_has(later, lb_point_add(sweep.cell, offset)))
             return false;
     return true;
 }

@@ -21,8 +21,8 @@ static void unfolding_release(unfolding *work) {
 /* -1 before a side's start, 1 past its end. An unbounded side is 0. */
 static int overshoot(int64_t at, int64_t side) { return side ? (at >= side) - (at < 0) : 0; }
 
-/* The cell that a point beyond the edges stands for. False if there is none. */
-static bool fold(const lb_topology *topology, lb_point *at) {
+/* As lb_fold, counting from the grid's corner. */
+static bool cross_edges(const lb_topology *topology, lb_point *at) {
     const int64_t width = topology->width, height = topology->height;
     const bool cross = topology->border == LB_BORDER_CROSS_SURFACE;
     const bool klein = topology->border == LB_BORDER_KLEIN;
@@ -47,6 +47,20 @@ static bool fold(const lb_topology *topology, lb_point *at) {
     return false;
 }
 
+static bool has_joined_edges(const lb_topology *topology) {
+    lb_border border = topology->border;
+    return border != LB_BORDER_DEAD && border != LB_BORDER_ALIVE && border != LB_BORDER_REFLECTIVE;
+}
+
+bool lb_fold(const lb_topology *topology, lb_point *point) {
+    if (!has_joined_edges(topology)) return true;
+    lb_rect grid = lb_topology_grid(topology);
+    lb_point corner = {grid.x, grid.y}, within = lb_point_sub(*point, corner);
+    if (!cross_edges(topology, &within)) return false;
+    *point = lb_point_add(within, corner);
+    return true;
+}
+
 static bool is_near_edge(lb_rect grid, lb_point cell, int64_t reach) {
     int64_t x = cell.x - grid.x, y = cell.y - grid.y;
     return (grid.width && lb_min(llabs(x), llabs(grid.width - 1 - x)) < reach) ||
@@ -55,9 +69,8 @@ static bool is_near_edge(lb_rect grid, lb_point cell, int64_t reach) {
 
 /* Puts at `place` the live cell that it stands for, unless that one has a place already. */
 static lb_status claim(unfolding *work, lb_point place) {
-    lb_point corner = {work->grid.x, work->grid.y}, cell = lb_point_sub(place, corner);
-    if (!fold(work->topology, &cell)) return LB_OK;
-    cell = lb_point_add(cell, corner);
+    lb_point cell = place;
+    if (!lb_fold(work->topology, &cell)) return LB_OK;
     size_t index = lb_shape_seek(work->cells, cell);
     if (index == work->cells->count || work->moved[index] ||
         !lb_point_equals(work->cells->items[index], cell))
@@ -89,9 +102,7 @@ static lb_status unfold_from(unfolding *work, lb_point seed) {
 }
 
 lb_status lb_unfold(const lb_topology *topology, lb_shape *shape) {
-    lb_border border = topology->border;
-    if (border == LB_BORDER_DEAD || border == LB_BORDER_ALIVE || border == LB_BORDER_REFLECTIVE)
-        return LB_OK;
+    if (!has_joined_edges(topology)) return LB_OK;
     LB_SCOPED(unfolding_release)
     unfolding work = {topology,
                       lb_topology_grid(topology),

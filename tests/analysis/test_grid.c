@@ -5,6 +5,9 @@
 
 enum { LONGEST = 2000, MOST_CELLS = 64 };
 
+static const char *const borders[] = {"torus", "dead",          "alive", "reflective",
+                                      "klein", "cross-surface", "sphere"};
+
 /* Keeps every generation until one comes again. False if that takes too long. */
 static bool find_cycle_naively(lb_universe *universe, int64_t *start, int64_t *period) {
     static uint8_t history[LONGEST][MOST_CELLS];
@@ -21,8 +24,6 @@ static bool find_cycle_naively(lb_universe *universe, int64_t *start, int64_t *p
 }
 
 TEST(the_cycle_is_exact_for_every_border_and_kind_of_rule) {
-    static const char *const borders[] = {"torus", "dead",          "alive", "reflective",
-                                          "klein", "cross-surface", "sphere"};
     static const char *const rules[] = {"B3/S23", "B2/S", "B03/S23", "B2-a/S12", "B2/S34H"};
     uint64_t seed = 7;
     int compared = 0, long_ones = 0;
@@ -88,6 +89,36 @@ TEST(what_only_the_grid_holds_up_has_no_code) {
     assert_string_equal(got.objects, "1 xs4_33, 1 zz_GRID");
 }
 
+/* Returns the soup's period, or 0 if it has no objects to compare. */
+static int64_t assert_objects_in_every_phase(const lb_census_options *options) {
+    lb_universe *soup;
+    assert_ok(lb_census_soup(options, &soup, &error));
+    answer first = ask_universe(soup, NULL);
+    assert_string_equal(take_census(options).objects, first.objects);
+    advance_by(soup, (uint64_t)first.info.lifespan);
+    for (int64_t phase = 1; phase < lb_min(first.info.period, 6); phase++) {
+        advance_by(soup, 1);
+        assert_string_equal(ask_universe(soup, NULL).objects, first.objects);
+    }
+    lb_universe_destroy(soup);
+    return first.info.objects ? first.info.period : 0;
+}
+
+TEST(objects_do_not_depend_on_the_phase) {
+    for (size_t i = 0; i < LB_COUNT(borders); i++) {
+        int oscillating = 0;
+        for (uint64_t soup = 0; soup < 12; soup++) {
+            const lb_universe_options *grid =
+                WITH(.width = 25, .height = 25, .border = borders[i], .threads = 1);
+            oscillating +=
+                assert_objects_in_every_phase(SOUPS(1, .first_soup = soup, .universe = grid)) > 1;
+        }
+        assert_true(oscillating > 1);
+    }
+    const lb_universe_options *alive = WITH(.width = 33, .height = 33, .border = "alive");
+    assert_objects_in_every_phase(SOUPS(1, .first_soup = 216, .seed = 15, .universe = alive));
+}
+
 static const lb_engine_ops *honest_ops;
 
 static lb_status summarise_with_one_digest(lb_engine *engine, unsigned parts, lb_summary *summary,
@@ -128,6 +159,7 @@ int main(void) {
         cmocka_unit_test(a_glider_flies_down_a_tube),
         cmocka_unit_test(an_object_across_a_seam_is_whole),
         cmocka_unit_test(what_only_the_grid_holds_up_has_no_code),
+        cmocka_unit_test(objects_do_not_depend_on_the_phase),
         cmocka_unit_test(a_repeated_hash_is_not_believed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
