@@ -109,6 +109,26 @@ static lb_status add_ends(const lb_shape *source, lb_shapes *ends) {
     return LB_OK;
 }
 
+/* An oscillator that is out of step with `cycle` may be a bystander, or may lend the sources a
+ * spark now and then. Tells which by running them without it for `rounds` periods. */
+static lb_status works_unaided(lb_lab *lab, const machine *found, const lb_shape *later,
+                               lb_cycle cycle, int64_t rounds, bool *works) {
+    *works = true;
+    if (rounds == 1) return LB_OK;
+    LB_SCOPED_SHAPE rest = {0};
+    for (size_t i = 0; i < found->parts.count; i++) {
+        const lb_part *part = &found->parts.items[i];
+        if (part->cycle.period == 0 || cycle.period % part->cycle.period == 0 ||
+            lb_shape_includes(later, &part->shape, cycle.offset))
+            LB_TRY(lb_shape_append(&rest, &part->shape, (lb_point){0, 0}));
+    }
+    lb_shape_sort(&rest);
+    LB_TRY(lb_evolve(lab, &rest, rounds * cycle.period));
+    *works = lb_shape_includes(&rest, &found->sources,
+                               (lb_point){rounds * cycle.offset.x, rounds * cycle.offset.y});
+    return LB_OK;
+}
+
 static bool is_worth_trying(const lb_law *law, int64_t period, int64_t lag) {
     return period % law->phase_count == 0 &&
            (period <= ALWAYS_TRIED || HIDDEN_FACTORS * lag % period == 0);
@@ -140,7 +160,12 @@ lb_status lb_find_source_cycle(lb_lab *lab, const lb_shape *shape, int64_t gain,
         if (reappears(&found.sources, &later, period, &offset) &&
             stands_free(&found.sources, &later, offset) &&
             (explains_population || lb_shape_includes(&later, &found.whole, offset))) {
-            *cycle = (lb_cycle){period, offset};
+            lb_cycle candidate = {period, offset};
+            bool works;
+            LB_TRY(
+                works_unaided(lab, &found, &later, candidate, lag / lb_gcd(lag, period), &works));
+            if (!works) continue;
+            *cycle = candidate;
             return LB_OK;
         }
         if (!by_ends && explains_population && each_reappears(&ends, &later, period))

@@ -89,6 +89,18 @@ TEST(growth_has_the_period_of_its_source) {
         {"11b2o5b4o$9b2ob2o3bo3bo$9b4o8bo$10b2o5bo2bo2$8bo$7b2o8b2o$6bo9bo2bo$7b5o4bo2bo$8b4o3b2o"
          "b2o$11bo4b2o4$18b4o$o2bo13bo3bo$4bo16bo$o3bo12bo2bo$b4o!",
          "c/2 orthogonal", 20, 5},
+        /* A glider each 50 generations, with the help of oscillators that are out of step with
+           that. */
+        {"18b2o40b2o$18bobob2o32b2obobo$20bob2o32b2obo$19bo40bo$20bob2o11b2o6b2o11b2obo$23bo11"
+         "b2o6b2o11bo$23bobo28bobo$24b2o28b2o$13b2o3b2o40b2o3b2o$13bo5bo40bo5bo$6b2o64b2o$7bo6"
+         "bo3bo42bo3bo6bo$b2ob3o8b3o44b3o8b3ob2o$b2obo70bob2o$26b2o24b2o$b3o22b2o24b2o22b3o$o2"
+         "bo4bobo58bobo4bo2bo$2o6bo2bo24b2o4b2o24bo2bo6b2o$11b2o11bo10bobo4bobo10bo11b2o$9bo3b"
+         "2o9bo10bo8bo10bo9b2o3bo$11b2o11bo10bobo4bobo10bo11b2o$8bo2bo24b2o4b2o24bo2bo$8bobo58"
+         "bobo$26b2o24b2o$26b2o24b2o$31b2o$15b3o13bo30b3o$14bo3bo8b2o3bo28bo3bo$27bo2bobo$13bo"
+         "5bo9b2o2b2o25bo5bo$13b2o3b2o10bo3bo25b2o3b2o$7b2o19bo4bo37b2o$7bobo18b2o3b2o4bo30bob"
+         "o$9bo28bobo29bo$9b2obo26bo11bo15bob2o$13bo35bobo14bo$9b2obo37b2o15bob2o$9b2obobo50bo"
+         "bob2o$13b2o50b2o!",
+         "", 150, 15},
     };
     for (size_t i = 0; i < LB_COUNT(cases); i++) {
         answer got = ask_within(cases[i].pattern, 10000);
