@@ -117,15 +117,15 @@ static lb_status merge_meetings(lb_lab *lab, lb_ash *ash, bool *merged) {
     return LB_OK;
 }
 
-lb_status lb_ash_resolve(lb_lab *lab, const lb_shape *shape, int64_t span, lb_ash *ash,
-                         bool *settled) {
+lb_status lb_ash_resolve(lb_lab *lab, const lb_shape *shape, int64_t span, int64_t reach,
+                         lb_ash *ash, bool *settled) {
     *settled = false;
     LB_TRY(start_from_clusters(shape, ash));
     for (bool merged = true; merged;) {
         for (size_t i = 0; i < ash->count; i++) {
             lb_part *part = &ash->items[i];
             if (is_gone(part) || part->cycle.period) continue;
-            LB_TRY(find_support(lab, ash, part, span, INT64_MAX / REACH_FACTOR));
+            LB_TRY(find_support(lab, ash, part, span, reach));
             if (!part->cycle.period) return LB_OK;
         }
         LB_TRY(merge_meetings(lab, ash, &merged));

@@ -15,9 +15,10 @@ typedef struct lb_ash {
 void lb_ash_release(lb_ash *ash);
 
 /* `settled` is a proof: every part has a cycle, and no two will ever influence each other. Periods
- * up to `span` are tried. `ash` starts empty, and means nothing without the proof. */
-lb_status lb_ash_resolve(lb_lab *lab, const lb_shape *shape, int64_t span, lb_ash *ash,
-                         bool *settled);
+ * up to `span` are tried, and a cluster may depend on others within `reach`. `ash` starts empty,
+ * and means nothing without the proof. */
+lb_status lb_ash_resolve(lb_lab *lab, const lb_shape *shape, int64_t span, int64_t reach,
+                         lb_ash *ash, bool *settled);
 
 /* Finds the parts that repeat when left alone, whether or not they will be. What remains is in
  * parts without a cycle. */

@@ -7,7 +7,13 @@
 #include "analysis/grid_ash.h"
 #include "analysis/growth.h"
 
-enum { FIRST_SPAN = 64, SHORT_SPAN = 128, FIRST_GROWTH_CHECK = 200 };
+enum {
+    FIRST_SPAN = 64,
+    SHORT_SPAN = 128,
+    FIRST_GROWTH_CHECK = 200,
+    LATE_PERIODS = 3,
+    STEADY_RECORDS = 3
+};
 
 typedef struct inquiry {
     lb_lab *lab;
@@ -98,10 +104,11 @@ static lb_status find_lifespan(const inquiry *asked, const lb_ash *ash) {
     return LB_OK;
 }
 
-static lb_status try_settling(const inquiry *asked, const lb_shape *shape, int64_t span) {
+static lb_status try_settling(const inquiry *asked, const lb_shape *shape, int64_t span,
+                              int64_t reach) {
     LB_SCOPED_ASH ash = {0};
     bool settled;
-    LB_TRY(lb_ash_resolve(asked->lab, shape, span, &ash, &settled));
+    LB_TRY(lb_ash_resolve(asked->lab, shape, span, reach, &ash, &settled));
     if (!settled) return LB_OK;
     if (asked->questions & LB_ASK_LIFESPAN && asked->fate->info.generation > 0)
         LB_TRY(find_lifespan(asked, &ash));
@@ -127,13 +134,17 @@ static lb_status follow_on_plane(const inquiry *asked, lb_run *run) {
         bool last = now == lab->budget;
         records_in_a_row = info->population > record ? records_in_a_row + 1 : 0;
         record = lb_max(record, info->population);
-        bool rising = records_in_a_row > (last ? 3 : 0);
+        bool rising = records_in_a_row > (last ? STEADY_RECORDS : 0);
         int64_t span = rising ? lb_min(stride, SHORT_SPAN) : last ? now : stride;
 
         LB_TRY(lb_run_cells(run, &shape));
-        LB_TRY(try_settling(asked, &shape, lb_min(span, lab->longest_period)));
+        LB_TRY(try_settling(asked, &shape, lb_min(span, lab->longest_period),
+                            last ? LB_ANY_REACH : lab->usual_reach));
         if (info->kind != LB_KIND_UNSETTLED) return LB_OK;
-        if (asked->questions & LB_ASK_GROWTH && (last || (rising && now >= next_growth_check))) {
+        /* Replicators set a record now and then for ever, and real growth sets one every time. */
+        bool late = now > LATE_PERIODS * lab->longest_period;
+        bool promising = records_in_a_row > (late ? STEADY_RECORDS : 0) && now >= next_growth_check;
+        if (asked->questions & LB_ASK_GROWTH && (last || promising)) {
             next_growth_check = 2 * now;
             LB_TRY(lb_find_growth(lab, &shape, now, info, &next_growth_check));
         }

@@ -23,6 +23,7 @@ lb_status lb_lab_init(lb_lab *lab, const lb_engine_config *config, lb_engine_cre
                  .max_listed = lb_min((int64_t)(config->max_memory / BYTES_PER_CELL), INT32_MAX)};
     lb_law_init(&lab->law, &config->rule);
     lab->longest_period = lab->budget;
+    lab->usual_reach = LB_ANY_REACH;
     lab->max_population = lab->max_listed;
     lab->config.max_memory = config->max_memory / (ENGINES_AT_ONCE + 1) + 1;
     (void)lb_fail_memory(&lab->error);

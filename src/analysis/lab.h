@@ -7,12 +7,15 @@
 #include "analysis/sweep.h"
 #include "engine/engine.h"
 
+#define LB_ANY_REACH (INT64_C(1) << 60)
+
 typedef struct lb_lab {
     lb_law law;
     lb_engine_config config;
     lb_engine_create_fn *create; /* for the pattern itself; parts of it run on what suits them */
     int64_t budget;
     int64_t longest_period; /* that is looked for on the plane: at most the budget */
+    int64_t usual_reach;    /* of lb_ash_resolve, before the last checkpoint */
     int64_t max_listed;     /* the cells that there is memory to hold as shapes */
     int64_t max_population; /* at most that: an unbounded pattern with more is given up */
     lb_progress progress;

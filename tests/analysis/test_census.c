@@ -125,6 +125,12 @@ TEST(an_explosive_rule_ends) {
     assert_int_equal(got.info.unsettled_soups, 2);
 }
 
+TEST(a_replicator_is_given_up) {
+    findings got = take_census(SOUPS(1, .first_soup = 562, .seed = 1, .generations = 20000,
+                                     .universe = WITH(.rule = "B36/S23")));
+    assert_int_equal(got.info.unsettled_soups, 1);
+}
+
 static int cancel_once_started(void *context, double fraction) {
     (void)context;
     return fraction > 0;
@@ -175,6 +181,7 @@ int main(void) {
         cmocka_unit_test(a_seed_and_a_number_always_mean_the_same_soup),
         cmocka_unit_test(ash_on_a_torus_has_the_published_density),
         cmocka_unit_test(an_explosive_rule_ends),
+        cmocka_unit_test(a_replicator_is_given_up),
         cmocka_unit_test(a_cancelled_census_has_what_was_finished),
         cmocka_unit_test(bad_options_are_refused),
     };

@@ -119,7 +119,7 @@ static lb_status count_cell_by_cell(lb_fast_path *path, const trial *run, bool *
     LB_SCOPED(lb_tally_release) lb_tally objects = {0};
     lb_cycle whole;
     LB_TRY(lb_arena_shape(run->fleet.arena, &shape));
-    LB_TRY(lb_ash_resolve(lab, &shape, run->period, &ash, counted));
+    LB_TRY(lb_ash_resolve(lab, &shape, run->period, LB_ANY_REACH, &ash, counted));
     /* A ship that stayed in the arena might yet meet one of the fleet. */
     *counted = *counted && lb_ash_cycle(&ash, &whole) && !lb_cycle_moves(whole);
     if (!*counted) return LB_OK;

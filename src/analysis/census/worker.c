@@ -4,7 +4,7 @@
 #include "analysis/fate.h"
 
 /* Looking further would cost each soup that never settles more than thousands that do. */
-enum { LONGEST_PERIOD = 1400 };
+enum { LONGEST_PERIOD = 1400, USUAL_REACH = 16 };
 
 lb_status lb_worker_init(lb_worker *worker, const lb_census_plan *plan, int team_size,
                          lb_error *error) {
@@ -17,6 +17,7 @@ lb_status lb_worker_init(lb_worker *worker, const lb_census_plan *plan, int team
     LB_TRY(lb_lab_init(&worker->lab, &config, create, plan->options.generations, error));
     lb_lab_limit_population(&worker->lab, plan->options.max_population);
     worker->lab.longest_period = lb_min(worker->lab.budget, LONGEST_PERIOD);
+    worker->lab.usual_reach = USUAL_REACH;
     worker->plan = plan;
     worker->first_unsettled_soup = UINT64_MAX;
     worker->longest.generations = -1;
