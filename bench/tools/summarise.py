@@ -149,7 +149,7 @@ def peers_section(peers: Record, folder: Path) -> Iterator[str]:
             row[RATE],
             OURS if row["name"] == "lifebench" else OTHERS,
         )
-        for row in sorted(results, key=lambda row: -row[RATE])
+        for row in sorted(results, key=lambda row: -float(row[RATE]))
     ]
     bar_chart(folder / "peers.svg", "Cell updates a second, 16384x16384", bars, count)
     yield "![lifebench beside other engines](peers.svg)"
