@@ -12,13 +12,19 @@ enum { LONE_TILE = LB_ARENA_SIDE + 1 };
 enum { RIM_CELLS = 3 * TILE };
 static const uint64_t RIM = UINT64_C(0xe000000000000007);
 
+/* With its margin, a tile of every other row then fills two cache lines and straddles no third. */
+static uint32_t *align_windows(uint32_t *plane) {
+    enum { LINE = 64 };
+    return plane + (MARGIN * sizeof *plane - (uintptr_t)plane) % LINE / sizeof *plane;
+}
+
 void lb_hall_init(lb_hall *hall, const lb_law *law, const lb_census_kernels *kernels) {
     hall->kernels = kernels;
     for (int i = 0; i < 2; i++)
         lb_circuit_init(&hall->circuits[i], &law->phases[i % law->phase_count]);
     for (int i = 0; i < LB_ARENAS; i++) {
-        hall->arenas[i].cells = hall->planes[0] + i * LB_ARENA_SIDE * TILE;
-        hall->arenas[i].spare = hall->planes[1] + i * LB_ARENA_SIDE * TILE;
+        hall->arenas[i].cells = align_windows(hall->planes[0]) + i * LB_ARENA_SIDE * TILE;
+        hall->arenas[i].spare = align_windows(hall->planes[1]) + i * LB_ARENA_SIDE * TILE;
         hall->arenas[i].awake = hall->awake.rows + i * LB_ARENA_SIDE;
         hall->arenas[i].awake_rows = hall->awake.summary + i;
         hall->arenas[i].used = hall->used + i * LB_ARENA_SIDE;

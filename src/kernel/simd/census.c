@@ -11,6 +11,7 @@
 
 enum { CHUNK = 64 };            /* tiles that are stepped before what they wake is worked out */
 enum { PARTS = 8 / VEC_WORDS }; /* the vectors that hold 16 rows */
+enum { SUMMARY_WORDS = LB_CENSUS_ROWS / 64 };
 
 typedef struct window {
     vec even[PARTS], odd[PARTS];
@@ -132,21 +133,40 @@ VEC_INLINE vec affected_tiles(vec changes) {
     return (bytes & ones) | ((bytes + 15 * ones) >> 3 & 2 * ones) | (bytes >> 1 & 4 * ones);
 }
 
+VEC_INLINE vec load_numbers(const uint16_t *tiles) {
+#if VEC_WORDS == 8 /* GCC would widen them one by one. */
+    return (vec)_mm512_cvtepu16_epi64(_mm_loadu_si128((const __m128i *)tiles));
+#else
+    uint16_t __attribute__((vector_size(2 * VEC_WORDS))) numbers;
+    memcpy(&numbers, tiles, sizeof numbers);
+    return __builtin_convertvector(numbers, vec);
+#endif
+}
+
+VEC_INLINE uint64_t any_lane(vec value) {
+#if VEC_WORDS == 8
+    return (uint64_t)_mm512_reduce_or_epi64((__m512i)value);
+#else
+    uint64_t any = 0;
+    for (int i = 0; i < VEC_WORDS; i++) any |= value[i];
+    return any;
+#endif
+}
+
 /* Reads up to a whole vector of both arrays. */
 VEC_INLINE void wake_around(const uint16_t *tiles, const uint64_t *changes, size_t count,
                             lb_tile_set *awake) {
-    typedef uint16_t numbers __attribute__((vector_size(2 * VEC_WORDS)));
-    uint64_t tops[CHUNK], rows[3][CHUNK], summaries[CHUNK];
+    uint64_t tops[CHUNK], rows[3][CHUNK];
+    vec summaries[SUMMARY_WORDS] = {{0}}; /* in memory, each tile would wait for the last */
     for (size_t i = 0; i < count; i += VEC_WORDS) {
-        numbers some;
-        memcpy(&some, tiles + i, sizeof some);
-        vec corner = __builtin_convertvector(some, vec) - 64 - 1;
+        vec corner = load_numbers(tiles + i) - 64 - 1;
         vec affected = affected_tiles(vec_load(changes + i));
         vec_store(tops + i, corner >> 6);
         UNROLLED for (int y = 0; y < 3; y++)
             vec_store(rows[y] + i, (affected >> 8 * y & 7) << (corner & 63));
         vec middles = (affected >> 1 & 1) | (affected >> 8 & 2) | (affected >> 15 & 4);
-        vec_store(summaries + i, middles << (corner >> 6 & 63));
+        UNROLLED for (size_t word = 0; word < SUMMARY_WORDS; word++) summaries[word] |=
+            middles << (corner >> 6 & 63) & (vec)(corner >> 12 == word);
     }
     for (size_t i = 0; i < count; i++) {
         size_t top = tops[i];
@@ -154,8 +174,9 @@ VEC_INLINE void wake_around(const uint16_t *tiles, const uint64_t *changes, size
             awake->rows[top + y] |= rows[y][i];
             __asm__(""); /* Overlapping vector stores, which a compiler would make, stall. */
         }
-        awake->summary[top / 64] |= summaries[i];
     }
+    UNROLLED for (size_t word = 0; word < SUMMARY_WORDS; word++) awake->summary[word] |=
+        any_lane(summaries[word]);
 }
 
 /* One tile is one long chain of dependent operations; several side by side fill the pipelines. */
