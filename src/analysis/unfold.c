@@ -79,24 +79,32 @@ static lb_status claim(unfolding *work, lb_point place) {
     return lb_shape_add(&work->done, place);
 }
 
-static lb_status claim_around(unfolding *work, lb_point centre, int reach, bool just_one) {
+static lb_status claim_one(unfolding *work, lb_point centre, int reach) {
     if (!is_near_edge(work->grid, centre, DEEPEST)) return LB_OK;
     size_t before = work->done.count;
     for (int dy = -reach; dy <= reach; dy++)
-        for (int dx = -reach; dx <= reach && !(just_one && work->done.count > before); dx++)
+        for (int dx = -reach; dx <= reach && work->done.count == before; dx++)
             LB_TRY(claim(work, lb_point_add(centre, (lb_point){dx, dy})));
     return LB_OK;
 }
 
-/* Close links go first, so that on a small grid a far one cannot tear a cluster. */
+/* Closer links go first, so that one the other way round a small grid cannot tear an object. */
 static lb_status unfold_from(unfolding *work, lb_point seed) {
-    size_t close = work->done.count, far = close;
+    static const int reaches[] = {1, LB_INFLUENCE, WIDEST_GAP};
+    const size_t first = work->done.count;
+    size_t exhausted[] = {first, first, first}; /* cells with nothing more within each reach */
     LB_TRY(claim(work, seed));
-    while (far < work->done.count) {
-        for (; close < work->done.count; close++)
-            LB_TRY(claim_around(work, work->done.items[close], LB_INFLUENCE, false));
-        LB_TRY(claim_around(work, work->done.items[far], WIDEST_GAP, true));
-        far += close == work->done.count;
+    for (size_t level = 0; level < LB_COUNT(reaches);) {
+        size_t before = work->done.count, *next = &exhausted[level];
+        if (*next == before) {
+            level++;
+            continue;
+        }
+        LB_TRY(claim_one(work, work->done.items[*next], reaches[level]));
+        if (work->done.count == before)
+            ++*next;
+        else
+            level = 0;
     }
     return LB_OK;
 }

@@ -80,6 +80,9 @@ TEST(an_object_across_a_seam_is_whole) {
     }
     answer got = ask("o8bo9$o8bo!", WITH(.width = 10, .height = 10));
     assert_string_equal(got.name, "block");
+    /* Each end of the blinker is two cells from the block, one of them the other way round. */
+    got = ask("o4b2o2$2b2o$2b2o!", WITH(.width = 7, .height = 6));
+    assert_string_equal(got.objects, "1 xp2_7, 1 xs4_33");
 }
 
 TEST(what_only_the_grid_holds_up_has_no_code) {
