@@ -12,13 +12,13 @@ typedef struct share {
     lb_rect grid, band;
     lb_engine *engine; /* NULL if the band is empty */
     int above, below;  /* the neighbours' ranks, or MPI_PROC_NULL */
-    int depth;         /* the same on every rank */
     uint64_t *buffer;  /* made at the start, so that no rank fails in the middle of an exchange */
     size_t buffer_words;
+    int depth; /* the same on every rank */
 
     /* Over all ranks, after the last advance. */
-    double halo_wait_seconds; /* the longest that one waited, summed over advances */
     bool interrupted;
+    double halo_wait_seconds; /* the longest that one waited, summed over advances */
 } share;
 
 lb_status share_create(share *own, const grid_recipe *recipe, lb_error *error);

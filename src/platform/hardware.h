@@ -14,7 +14,7 @@ typedef struct lb_hardware_shape {
 } lb_hardware_shape;
 
 /* Takes milliseconds, so a small job should do without. */
-lb_status lb_hardware_open(lb_hardware **hardware, lb_error *error);
+lb_status lb_hardware_open(lb_hardware **opened, lb_error *error);
 void lb_hardware_close(lb_hardware *hardware);
 
 const lb_hardware_shape *lb_hardware_describe(const lb_hardware *hardware);

@@ -119,6 +119,7 @@ static void print_zsh_option(const command *shown, option_id id) {
 }
 
 static void print_zsh_completion(void) {
+    const char *by_default = COMMANDS[0]->name;
     printf("#compdef lifebench\n\nif ((CURRENT == 2)) && [[ $words[2] != -* ]]; then\n  local -a "
            "known=(");
     for (const command *const *each = COMMANDS; *each; each++) {
@@ -128,7 +129,7 @@ static void print_zsh_completion(void) {
     }
     printf(")\n  _describe command known\n  return\nfi\n"
            "local chosen=%s\nlocal -a patterns=(",
-           COMMANDS[0]->name);
+           by_default);
     print_builtins();
     printf(" )\nif [[ $words[2] != -* ]]; then chosen=$words[2]; shift words; ((CURRENT--)); "
            "fi\ncase $chosen in\n");

@@ -69,12 +69,12 @@ static const char *take_operand(settings *asked, size_t index) {
 }
 
 static int choose_command(settings *asked, const command **chosen) {
-    if (asked->operand_count > 0 && strcmp(asked->operands[0], "help") == 0) {
+    if (asked->operands[0] && strcmp(asked->operands[0], "help") == 0) {
         take_operand(asked, 0);
         asked->given |= OPTION(HELP);
     }
     *chosen = given(asked, OPTION(HELP)) ? NULL : COMMANDS[0];
-    if (asked->operand_count == 0) return EXIT_DONE;
+    if (!asked->operands[0]) return EXIT_DONE;
 
     const char *name = take_operand(asked, 0);
     suggestion closest = {.typed = name, .length = strlen(name)};

@@ -79,7 +79,7 @@ static const char *keep_unquoted(settings *asked, const char *value) {
     if (quoted) length -= 2;
     kept_text *kept = calloc(1, sizeof *kept + length + 1);
     if (!kept) return NULL;
-    memcpy(kept->text, value + quoted, length);
+    (void)snprintf(kept->text, length + 1, "%s", value + quoted);
     kept->next = asked->kept;
     asked->kept = kept;
     return kept->text;
