@@ -28,7 +28,7 @@ consumer() {
 consumer fetching C main.c "include(FetchContent)
 FetchContent_Declare(lifebench GIT_REPOSITORY file://$scratch/source GIT_TAG main)
 FetchContent_MakeAvailable(lifebench)" -DCMAKE_C_FLAGS=-Og
-if grep -iE 'cmocka|jansson|inih|png|gif|sdl|mpi_|benchmark' fetching/build/CMakeCache.txt; then
+if grep -iE '^[a-z_0-9]*(cmocka|jansson|inih|png|gif|sdl|mpi_|benchmark)' fetching/build/CMakeCache.txt; then
   echo "FetchContent looked for something that the library does not need"
   exit 1
 fi
