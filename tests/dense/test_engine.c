@@ -75,10 +75,13 @@ static int watch(void *context, double fraction) {
 }
 
 TEST(a_cancelled_run_stops_at_a_whole_generation) {
-    for (int threads = 1; threads <= 3; threads += 2) {
+    static const struct {
+        int threads, tile_height;
+    } plans[] = {{1, 100}, {3, 100}, {1, 0}}; /* the last is folded */
+    for (size_t i = 0; i < LB_COUNT(plans); i++) {
         lb_engine_config config = config_for("B3/S23:T700,600");
-        config.threads = threads;
-        config.tile_height = 100;
+        config.threads = plans[i].threads;
+        config.tile_height = plans[i].tile_height;
         lb_cells soup = soup_for(&config, 2);
         lb_engine *cancelled = create_engine(lb_dense_create, &config, &soup);
         lb_engine *steady = create_engine(lb_dense_create, &config, &soup);

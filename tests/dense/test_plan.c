@@ -74,6 +74,28 @@ TEST(only_large_grids_are_shared) {
     }
 }
 
+static bool folds(const problem *self, int64_t generations) {
+    lb_plan plan = plan_for(self);
+    return lb_plan_folds(&plan, generations, plan.threads);
+}
+
+TEST(only_long_advances_of_small_plain_grids_are_folded) {
+    FOR_EACH_ISA(isa) {
+        const problem small = torus(isa, 330, 330, 1, 1), large = torus(isa, 3300, 3300, 1, 1);
+        problem shifted = small, chosen = small, tight = small;
+        shifted.grid.topology.shift_x = 1;
+        chosen.config.depth = 8;
+        lb_plan plan = plan_for(&small);
+        tight.config.max_memory = (uint64_t)lb_plan_measure(&plan).bytes - 1;
+        assert_true(folds(&small, 10000));
+        assert_false(folds(&small, 1));
+        assert_false(folds(&large, 10000));
+        assert_false(folds(&shifted, 10000));
+        assert_false(folds(&chosen, 10000));
+        assert_false(folds(&tight, 10000));
+    }
+}
+
 TEST(a_chosen_shape_is_kept) {
     problem self = torus(LB_ISA_portable, 5000, 5000, 1, 1);
     self.config.tile_width = 500;
@@ -117,6 +139,7 @@ int main(void) {
         cmocka_unit_test(a_tight_memory_limit_makes_halos_shallower),
         cmocka_unit_test(the_ring_fits_the_second_level_cache),
         cmocka_unit_test(only_large_grids_are_shared),
+        cmocka_unit_test(only_long_advances_of_small_plain_grids_are_folded),
         cmocka_unit_test(a_chosen_shape_is_kept),
         cmocka_unit_test(tiles_cover_the_grid_within_the_memory_measured),
     };

@@ -95,6 +95,23 @@ static void sweep_until_done(void *context, lb_worker worker) {
     }
 }
 
+static void step_folded_until_done(job *self) {
+    lb_folded *folded = &self->dense->folded;
+    int64_t batch = (int64_t)ceil(WORK_PER_REPORT / folded->plan->fold.cost);
+    lb_folded_take_in(folded);
+    while (self->generations - self->made > batch && !self->cancelled) {
+        lb_folded_step(folded, batch);
+        self->made += batch;
+        self->cancelled =
+            lb_progress_cancels(self->progress, (double)self->made / (double)self->generations);
+    }
+    if (!self->cancelled) {
+        lb_folded_step(folded, self->generations - self->made);
+        self->made = self->generations;
+    }
+    lb_folded_put_back(folded);
+}
+
 static void run(job *self) {
     lb_dense *dense = self->dense;
     double cells = (double)dense->area.width * (double)dense->area.height;
@@ -102,6 +119,12 @@ static void run(job *self) {
     int threads = dense->plan.threads;
     if (work < WORK_PER_THREAD * threads && !dense->has_chosen_tiles)
         threads = (int)fmax(1, work / WORK_PER_THREAD);
+    if (!dense->is_band && lb_plan_folds(&dense->plan, self->generations, threads)) {
+        step_folded_until_done(self);
+        dense->engine.threads = 1;
+        dense->engine.pinned = false;
+        return;
+    }
     bool pin = work >= WORK_PER_THREAD * threads;
     dense->engine.threads = lb_dense_work(dense, threads, pin, sweep_until_done, self);
     dense->engine.pinned = pin && dense->hardware && dense->engine.threads > 1;

@@ -58,13 +58,19 @@ static void choose_kernels(lb_dense *dense, const lb_engine_config *config) {
                               .lanes = lb_lane_kernels_for(config->isa),
                               .step = lb_step_for(config->isa, dense->circuit.kind),
                               .circuit = &dense->circuit};
+    dense->folded = (lb_folded){.plan = &dense->plan,
+                                .kernels = lb_fold_kernels_for(config->isa),
+                                .step = lb_folded_step_for(config->isa, dense->circuit.kind),
+                                .circuit = &dense->circuit};
 }
 
 static lb_status choose_plan(lb_dense *dense, const lb_engine_config *config, int64_t max_depth,
                              lb_error *error) {
     bool deep = lb_grid_allows_deep_halos(&dense->grid, &config->rule);
-    lb_plan_limits limits = {
-        .threads = 1, .depth = deep ? max_depth : 1, .step_cost = dense->step_cost};
+    lb_plan_limits limits = {.threads = 1,
+                             .depth = deep ? max_depth : 1,
+                             .step_cost = dense->step_cost,
+                             .has_generated_code = dense->circuit.code != NULL};
     if (lb_plan_needs_hardware(&dense->grid, config)) {
         LB_TRY(lb_hardware_open(&dense->hardware, error));
         limits.hardware = *lb_hardware_describe(dense->hardware);
@@ -98,7 +104,7 @@ static lb_status allocate(lb_dense *dense, const lb_engine_config *config, lb_er
             (long long)dense->area.width, (long long)dense->area.height,
             lb_label_bytes(size.bytes).text, lb_label_bytes((double)config->max_memory).text);
     bool huge = !(config->flags & LB_NO_HUGE_PAGES);
-    double words = size.grid + size.halos + size.scratch * plan->threads;
+    double words = size.grid + size.halos + size.fold + size.scratch * plan->threads;
     dense->page_bytes = (size_t)bytes_to_map(8 * words, spare, huge);
     dense->pages = lb_pages_map(dense->page_bytes, huge);
     dense->tiles = malloc((size_t)size.tiles * sizeof *dense->tiles);
@@ -114,7 +120,8 @@ static lb_status allocate(lb_dense *dense, const lb_engine_config *config, lb_er
         dense->engine.tile_width = lb_max(dense->engine.tile_width, tile->area.width);
         dense->engine.tile_height = lb_max(dense->engine.tile_height, tile->area.height);
     }
-    dense->scratch = unused;
+    dense->folded.words = unused;
+    dense->scratch = unused + (size_t)size.fold;
     dense->scratch_words = (size_t)size.scratch;
     return LB_OK;
 }

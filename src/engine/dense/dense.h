@@ -3,6 +3,7 @@
 #define LB_ENGINE_DENSE_DENSE_H
 
 #include "engine/dense/band.h"
+#include "engine/dense/folded.h"
 #include "engine/dense/sweep.h"
 
 typedef struct lb_dense {
@@ -14,9 +15,10 @@ typedef struct lb_dense {
     lb_circuit circuit;
     double step_cost; /* as in lb_plan_limits */
     lb_sweep sweep;   /* what all threads and sweeps have in common */
+    lb_folded folded;
     lb_tile *tiles;
     size_t tile_count;
-    uint64_t *pages; /* the grid, then the tiles' halos, then each thread's scratch */
+    uint64_t *pages; /* the grid, the tiles' halos, the folded grid, and each thread's scratch */
     size_t page_bytes;
     uint64_t *scratch;
     size_t scratch_words;

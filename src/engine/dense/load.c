@@ -40,6 +40,7 @@ static void load_share(void *context, lb_worker worker) {
     const loading *job = context;
     const lb_dense *dense = job->dense;
     touch(lb_worker_scratch(worker, dense), (int64_t)dense->scratch_words);
+    if (worker.number == 0) touch(dense->folded.words, dense->scratch - dense->folded.words);
     for (const lb_tile *tile = dense->tiles; tile < dense->tiles + dense->tile_count; tile++)
         if (lb_worker_owns(worker, tile))
             touch(tile->halos, lb_plan_halo_words(&dense->plan, tile));

@@ -5,6 +5,7 @@
 #include <math.h>
 
 #include "base/arith.h"
+#include "kernel/fold.h"
 
 enum {
     MAX_CHOSEN_DEPTH = 256,
@@ -21,6 +22,15 @@ static const double CONVERSION_COST = 6, SIDES_COST = 60;
 
 /* A longer sweep would delay a cancellation, and has little left to gain. */
 static const double LONGEST_SWEEP = 1.5e9, SHALLOW_DEPTH = 32;
+
+/* Folded: what the ends of a row and the ends of the strips add to a generation, and what it costs
+ * to bring a row in and put it back, in all and for each column. The last is priced at about
+ * twice what it takes, since the model also overprices sweeps of short rows. */
+static const double FOLDED_ROW_COST = 2, FOLDED_SEAM_COST = 30;
+static const double FOLDING_ROW_COST = 100, FOLDING_COLUMN_COST = 110;
+
+/* What each further thread adds to a sweep of a small grid, as a share of the first. */
+static const double THREAD_YIELD = 0.85;
 
 static int64_t vector_bits(const lb_engine_config *config) {
     return lb_lane_kernels_for(config->isa)->vector_bits;
@@ -73,23 +83,69 @@ static void cut(lb_plan *plan, const lb_engine_config *config) {
     plan->threads = (int)lb_min(plan->threads, plan->bands * across);
 }
 
+/* The part of the second-level cache to count on. */
+static double cache_bytes(const lb_plan_limits *limits) {
+    return 0.6 * (limits->hardware.l2_bytes ? (double)limits->hardware.l2_bytes : ASSUMED_L2);
+}
+
 /* The cost of a generation, made far higher by each thing that the plan overruns. */
 static double price(const lb_plan *plan, const lb_engine_config *config,
                     const lb_plan_limits *limits) {
     lb_plan_size size = lb_plan_measure(plan);
     double depth = (double)plan->depth, height = (double)plan->grid->topology.height;
     double halo_rows = 2 * depth * size.tiles / size.across;
-    double step = size.columns * limits->step_cost + size.across * LB_ROW_COST + size.copies_ends;
+    bool is_ragged = size.columns * (double)plan->vector_bits > (double)plan->grid->topology.width;
+    bool mends_ends = size.copies_ends || (is_ragged && lb_grid_has_walls(plan->grid));
+    double step = size.columns * limits->step_cost + size.across * LB_ROW_COST + mends_ends;
     double copies = 1 + depth / (double)plan->grid->topology.width;
     double convert =
         size.columns * CONVERSION_COST + size.has_sides * size.across * SIDES_COST * copies;
     double cost = step * (height + halo_rows / 2) + convert * (height + halo_rows) / depth;
 
-    double l2 = limits->hardware.l2_bytes ? (double)limits->hardware.l2_bytes : ASSUMED_L2;
-    cost *= fmax(1, 8 * size.scratch / (0.6 * l2));
+    cost *= fmax(1, 8 * size.scratch / cache_bytes(limits));
     cost *= fmax(1, fmin(cost * depth / plan->threads / LONGEST_SWEEP, depth / SHALLOW_DEPTH));
     cost *= pow(fmax(1, size.halos / (size.grid / 8 + HALO_ALLOWANCE / 8.0)), 4);
     return size.bytes > (double)config->max_memory ? 1e30 * size.bytes : cost;
+}
+
+static bool can_fold(const lb_grid *grid, const lb_engine_config *config) {
+    const lb_topology *topology = &grid->topology;
+    return topology->border <= LB_BORDER_REFLECTIVE && !topology->shift_x && !topology->shift_y &&
+           !grid->open_above && !grid->open_below && !config->depth &&
+           !lb_plan_has_chosen_tiles(config);
+}
+
+/* Folding gains little or nothing on B3/S23's unrolled kernels where they fill every lane. */
+static bool sweeps_at_full_speed(const lb_plan *plan, const lb_plan_limits *limits) {
+    lb_tile tile = lb_plan_column(plan, 0);
+    return limits->step_cost == 1 && tile.area.width == tile.columns * plan->vector_bits;
+}
+
+/* Adds folding to a complete plan, if the grid allows it and a long advance would gain. */
+static lb_plan with_fold(lb_plan plan, const lb_engine_config *config,
+                         const lb_plan_limits *limits) {
+    int64_t columns = 2 * lb_ceil_div(plan.grid->topology.width, 128);
+    int64_t most =
+        limits->has_generated_code ? LB_MAX_COLUMNS_OF(plan.vector_bits) : LB_MAX_FOLDED_COLUMNS;
+    if (!can_fold(plan.grid, config) || columns > most || sweeps_at_full_speed(&plan, limits))
+        return plan;
+    while (limits->has_generated_code && (columns & (columns - 1))) columns += 2;
+
+    int64_t rows = lb_plan_fold_rows(&plan);
+    double row_cost = (double)columns * limits->step_cost + FOLDED_ROW_COST;
+    lb_plan folding = plan;
+    folding.fold = (lb_fold_plan){columns, rows,
+                                  (double)rows * row_cost + 2 * (double)columns + FOLDED_SEAM_COST};
+    lb_plan_size needs = lb_plan_measure(&folding);
+    bool fits = 8 * needs.fold <= cache_bytes(limits) && needs.bytes <= (double)config->max_memory;
+    return fits && lb_plan_folds(&folding, INT64_MAX, 1) ? folding : plan;
+}
+
+bool lb_plan_folds(const lb_plan *plan, int64_t generations, int threads) {
+    const lb_fold_plan *fold = &plan->fold;
+    double saving = plan->cost / (1 + THREAD_YIELD * (threads - 1)) - fold->cost;
+    double folding = FOLDING_ROW_COST + FOLDING_COLUMN_COST * (double)fold->columns;
+    return fold->rows && saving * (double)generations > folding * (double)fold->rows;
 }
 
 static int64_t next_depth(int64_t depth) { return depth + (depth < 16 ? 1 : depth < 64 ? 4 : 16); }
@@ -110,7 +166,7 @@ lb_plan lb_plan_choose(const lb_grid *grid, const lb_engine_config *config,
     deepest = lb_min(deepest, lb_min(LB_MAX_DEPTH, most_columns * bits / 4));
 
     lb_plan best = base;
-    double lowest = INFINITY;
+    best.cost = INFINITY;
     for (int64_t depth = config->depth ? deepest : 1; depth <= deepest; depth = next_depth(depth)) {
         for (int64_t columns = most_columns;
              columns * bits >= 4 * depth && columns >= LB_MIN_COLUMNS; columns /= 2) {
@@ -120,12 +176,10 @@ lb_plan lb_plan_choose(const lb_grid *grid, const lb_engine_config *config,
                 plan.max_columns = columns;
                 plan.whole_rows = whole_rows;
                 cut(&plan, config);
-                double cost = price(&plan, config, limits);
-                if (cost >= lowest) continue;
-                best = plan;
-                lowest = cost;
+                plan.cost = price(&plan, config, limits);
+                if (plan.cost < best.cost) best = plan;
             }
         }
     }
-    return best;
+    return with_fold(best, config, limits);
 }

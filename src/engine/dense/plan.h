@@ -23,6 +23,12 @@ typedef struct lb_tile {
     uint64_t *halos; /* lb_plan_halo_words of them, once the engine has set it */
 } lb_tile;
 
+/* The other way to advance a small grid: whole and folded, on one thread. */
+typedef struct lb_fold_plan {
+    int64_t columns, rows; /* of vectors; 0 if the grid is never folded */
+    double cost;           /* of a generation */
+} lb_fold_plan;
+
 typedef struct lb_plan {
     const lb_grid *grid;
     int64_t vector_bits;
@@ -36,6 +42,8 @@ typedef struct lb_plan {
     int64_t edge_rows;     /* the height of tiles that wait; 0 if there are none */
     int64_t chunk_vectors; /* how many a sweep takes in at a time */
     int threads;
+    double cost; /* of a generation in sweeps, over all threads */
+    lb_fold_plan fold;
 } lb_plan;
 
 /* What the plan must allow for, beside the configuration. */
@@ -44,6 +52,7 @@ typedef struct lb_plan_limits {
     int threads;
     int64_t depth;
     double step_cost; /* the rule's, with B3/S23 as 1 */
+    bool has_generated_code;
 } lb_plan_limits;
 
 /* Tiles that the user chose are shared among threads however little work they hold. */
@@ -58,8 +67,12 @@ bool lb_plan_needs_hardware(const lb_grid *grid, const lb_engine_config *config)
 lb_plan lb_plan_choose(const lb_grid *grid, const lb_engine_config *config,
                        const lb_plan_limits *limits);
 
+/* Whether folding beats sweeping on so many threads, for an advance of this length. */
+bool lb_plan_folds(const lb_plan *plan, int64_t generations, int threads);
+
 typedef struct lb_plan_size {
     double grid, halos, scratch; /* in words, of whole cache lines; scratch is for one thread */
+    double fold;                 /* likewise */
     double bytes;                /* of everything */
     double tiles;                /* at most */
     double across, columns;      /* the tiles in a band, and all their columns */
@@ -84,6 +97,9 @@ lb_tile lb_plan_column(const lb_plan *plan, int64_t x);
 size_t lb_plan_tiles(const lb_plan *plan, lb_tile *tiles);
 
 int64_t lb_plan_halo_words(const lb_plan *plan, const lb_tile *tile);
+
+/* The height of the strips into which a folded grid is cut. */
+int64_t lb_plan_fold_rows(const lb_plan *plan);
 
 /* A sweep takes in a chunk of rows at a time, and keeps those under way in a ring. */
 int64_t lb_plan_chunk_rows(const lb_plan *plan, int64_t columns);

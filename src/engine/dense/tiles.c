@@ -70,6 +70,10 @@ int64_t lb_plan_ring_rows(const lb_plan *plan, int64_t columns, int64_t generati
     return round_up(2 * generations, chunk) + chunk;
 }
 
+int64_t lb_plan_fold_rows(const lb_plan *plan) {
+    return round_up(lb_ceil_div(plan->grid->topology.height + 2, plan->vector_bits / 64), 2);
+}
+
 /* A chunk of packed rows, and the ring with two rows to spare. */
 static int64_t scratch_words(const lb_plan *plan, int64_t columns) {
     int64_t rows =
@@ -98,8 +102,11 @@ lb_plan_size lb_plan_measure(const lb_plan *plan) {
         x += alike * tile.area.width;
     }
     size.tiles = size.across * bands;
-    size.bytes =
-        8 * (size.grid + size.halos + size.scratch * plan->threads) + size.tiles * sizeof(lb_tile);
+    if (plan->fold.rows)
+        size.fold = (double)lines_for((plan->fold.rows + 2) * (plan->fold.columns + LB_GHOSTS) *
+                                      plan->vector_bits);
+    size.bytes = 8 * (size.grid + size.halos + size.fold + size.scratch * plan->threads) +
+                 size.tiles * sizeof(lb_tile);
     return size;
 }
 

@@ -3,14 +3,15 @@
  * Zen 5 starts four logic operations a cycle, but loses about a cycle to each store unless a third
  * of them have only two inputs. There a `mixed` circuit of 9 gates a cell beats the smallest. */
 #include "kernel/domino.h"
+#include "kernel/fold_ghosts.h"
 #include "kernel/shuffle.h"
 #include "kernel/step.h"
 
 /* Unrolling a whole row pays where ternary logic would otherwise move the sums that it carries. */
 #if defined(VEC_TERNARY) && !defined(LB_SANITIZED)
-enum { TURNS_UNROLLED = LB_MAX_COLUMNS_OF(VEC_BITS) / 2 };
+enum { TURNS_UNROLLED = LB_MAX_COLUMNS_OF(VEC_BITS) / 2, FOLDED_TURNS_UNROLLED = 2 };
 #else
-enum { TURNS_UNROLLED = 1 };
+enum { TURNS_UNROLLED = 1, FOLDED_TURNS_UNROLLED = 1 };
 #endif
 
 /* As life_finish(life_pair(a, b), ...). The compiler shares the pair's gates between two calls. */
@@ -137,4 +138,32 @@ static void step_life(const lb_circuit *circuit, const lb_lane_rows *rows, lb_ro
         step_between(rows, (lane_ends){.closed = false});
 }
 
-const lb_life_kernels LB_KERNELS(lb_life_kernels) = {step_life};
+/* Ghosts are filled just ahead of the stepping, so that a row comes into the cache only once. */
+VEC_INLINE void step_folded(const lb_lane_rows *rows, fold_ends ends, bool mixed) {
+    size_t stride = ends.columns + LB_GHOSTS;
+    vec *top = rows->first;
+    for (size_t i = 0; i < 4; i++) fold_fill_ghosts(top + i * stride, &ends);
+    for (size_t left = rows->count; left > 0; left -= 2, top += LB_GHOSTS + stride) {
+        for (size_t i = 4; i < 6 && left > 2; i++) fold_fill_ghosts(top + i * stride, &ends);
+        domino a = upright_domino(top, stride, mixed), b = upright_domino(top + 1, stride, mixed);
+#pragma GCC unroll FOLDED_TURNS_UNROLLED
+        for (const vec *end = top + ends.columns; top < end; top += 2) {
+            domino c = upright_domino(top + 2, stride, mixed);
+            domino d = upright_domino(top + 3, stride, mixed);
+            next_square(a, b, c, d, top + 1, stride, 1, mixed);
+            a = c;
+            b = d;
+        }
+    }
+}
+
+static void step_folded_life(const lb_circuit *circuit, const lb_lane_rows *rows,
+                             const lb_fold_sides *sides) {
+    (void)circuit;
+    if (prefers_mixed())
+        step_folded(rows, fold_ends_for(rows->columns, *sides), true);
+    else
+        step_folded(rows, fold_ends_for(rows->columns, *sides), false);
+}
+
+const lb_life_kernels LB_KERNELS(lb_life_kernels) = {step_life, step_folded_life};

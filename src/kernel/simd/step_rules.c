@@ -1,5 +1,6 @@
 /* Rules that are only known at run time, on interleaved rows. */
 #include "kernel/domino.h"
+#include "kernel/fold_ghosts.h"
 #include "kernel/gate.h"
 #include "kernel/step.h"
 #include "kernel/truth_table.h"
@@ -25,9 +26,8 @@ static void fill_ghosts(const lb_lane_rows *rows, lb_row_ends ends) {
     }
 }
 
-static void step_life_like(const lb_circuit *circuit, const lb_lane_rows *rows, lb_row_ends ends) {
+static void life_like_between_ghosts(const lb_circuit *circuit, const lb_lane_rows *rows) {
     size_t columns = rows->columns, stride = columns + LB_GHOSTS;
-    fill_ghosts(rows, ends);
     if (circuit->code) {
         circuit->code->step_row_pairs[__builtin_ctzll(columns) - 1](rows->first, rows->count / 2);
         return;
@@ -47,9 +47,8 @@ static void step_life_like(const lb_circuit *circuit, const lb_lane_rows *rows, 
     }
 }
 
-static void step_table(const lb_circuit *circuit, const lb_lane_rows *rows, lb_row_ends ends) {
+static void table_between_ghosts(const lb_circuit *circuit, const lb_lane_rows *rows) {
     size_t columns = rows->columns, stride = columns + LB_GHOSTS;
-    fill_ghosts(rows, ends);
     vec *top = rows->first;
     for (size_t left = rows->count; left > 0; left--, top += LB_GHOSTS) {
         vec north_west = top[0];
@@ -63,4 +62,25 @@ static void step_table(const lb_circuit *circuit, const lb_lane_rows *rows, lb_r
     }
 }
 
-const lb_rule_kernels LB_KERNELS(lb_rule_kernels) = {step_life_like, step_table};
+static void step_life_like(const lb_circuit *circuit, const lb_lane_rows *rows, lb_row_ends ends) {
+    fill_ghosts(rows, ends);
+    life_like_between_ghosts(circuit, rows);
+}
+
+static void step_table(const lb_circuit *circuit, const lb_lane_rows *rows, lb_row_ends ends) {
+    fill_ghosts(rows, ends);
+    table_between_ghosts(circuit, rows);
+}
+
+static void step_folded(const lb_circuit *circuit, const lb_lane_rows *rows,
+                        const lb_fold_sides *sides) {
+    const fold_ends ends = fold_ends_for(rows->columns, *sides);
+    for (size_t i = 0; i < rows->count + 2; i++)
+        fold_fill_ghosts((vec *)rows->first + i * (rows->columns + LB_GHOSTS), &ends);
+    if (circuit->kind == LB_CIRCUIT_LIFE_LIKE)
+        life_like_between_ghosts(circuit, rows);
+    else
+        table_between_ghosts(circuit, rows);
+}
+
+const lb_rule_kernels LB_KERNELS(lb_rule_kernels) = {step_life_like, step_table, step_folded};
