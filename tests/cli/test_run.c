@@ -95,6 +95,23 @@ TEST(a_warning_is_heard_even_when_quiet) {
     assert_mentions(lifebench("run --threads 4000").err, "4000 threads will share");
 }
 
+static json_int_t threads_under(const char *environment) {
+    char line[1024];
+    (void)snprintf(line, sizeof line, "%s '%s' run --size 8192 --generations 50 --json",
+                   environment, PROGRAM);
+    json_t *report = json_loads(shell_wait(shell_start(line)).out, 0, NULL);
+    json_int_t threads = json_integer_value(json_object_get(report, "threads"));
+    json_decref(report);
+    return threads;
+}
+
+TEST(openmp_settings_decide_the_default_team) {
+    assert_int_equal(threads_under("OMP_NUM_THREADS=3"), 3);
+    assert_int_equal(threads_under("OMP_NUM_THREADS=3 OMP_THREAD_LIMIT=2"), 2);
+    /* OpenMP then binds the first thread to one core, which must not be taken for all there is. */
+    assert_int_equal(threads_under("OMP_PROC_BIND=true"), threads_under(""));
+}
+
 int main(void) {
     (void)signal(SIGHUP, SIG_DFL);
     const struct CMUnitTest tests[] = {
@@ -105,6 +122,7 @@ int main(void) {
         cmocka_unit_test(a_picture_that_fails_does_not_cost_the_cells),
         cmocka_unit_test(a_checkpoint_survives_any_end),
         cmocka_unit_test(a_warning_is_heard_even_when_quiet),
+        cmocka_unit_test(openmp_settings_decide_the_default_team),
     };
     return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
 }
