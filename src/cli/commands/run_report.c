@@ -8,6 +8,7 @@
 #include "base/units.h"
 #include "cli/command.h"
 #include "cli/console.h"
+#include "cli/processes.h"
 
 typedef struct facts {
     lb_universe_info info;
@@ -50,11 +51,12 @@ static json_t *as_json(const source *from, const facts *found, const run_timing 
     json_t *soup = from->name
                        ? json_null()
                        : json_pack("{ss sf}", "seed", found->seed, "density", from->asked->density);
-    return json_pack("{so so ss ss so ss ss so ss ss si sf}", "pattern", json_text(from->name),
+    return json_pack("{so so ss ss so ss ss so ss ss si si sf}", "pattern", json_text(from->name),
                      "soup", soup, "generation", counts[LB_GENERATION].text, "population",
                      counts[LB_POPULATION].text, "bounds", bounds, "digest", found->digest, "rule",
                      info->rule, "grid", grid, "engine", info->engine, "backend", info->backend,
-                     "threads", info->threads, "seconds", timing->seconds);
+                     "threads", info->threads, "processes", process_count(), "seconds",
+                     timing->seconds);
 }
 
 static void print_start(const source *from, const facts *found, FILE *out) {
@@ -86,9 +88,10 @@ static void print_end(const facts *found, const run_timing *timing, FILE *out) {
     (void)fprintf(out, "digest      %s\n", found->digest);
     if (lb_big_sign(timing->generations) == 0) return;
 
-    (void)fprintf(out, "engine      %s, %s, %d thread%s\ntime        %s", info->engine,
-                  info->backend, info->threads, info->threads == 1 ? "" : "s",
-                  lb_label_seconds(timing->seconds).text);
+    (void)fprintf(out, "engine      %s, %s, %d thread%s", info->engine, info->backend,
+                  info->threads, info->threads == 1 ? "" : "s");
+    if (process_count() > 1) (void)fprintf(out, " a process, %d processes", process_count());
+    (void)fprintf(out, "\ntime        %s", lb_label_seconds(timing->seconds).text);
     /* The other engines skip most cells, so a rate would mean nothing. */
     double updates = (double)info->grid.width * (double)info->grid.height *
                      lb_big_to_double(timing->generations);
