@@ -78,10 +78,13 @@ class Suite:
     def rates(self, name: str) -> dict[str, float]:
         return {case: result[RATE] for case, result in self.group(name).items()}
 
-    def reference_rate(self) -> float:
+    def reference_rates(self) -> list[float]:
         """The headline workload on one thread, which several groups include."""
         names = ["size/16384", "threads/1", "border/torus", "without/nothing"]
-        return statistics.median(float(self.results[name][RATE]) for name in names)
+        return [float(self.results[name][RATE]) for name in names]
+
+    def reference_rate(self) -> float:
+        return statistics.median(self.reference_rates())
 
 
 def seconds_of(result: Record) -> float:
@@ -182,6 +185,12 @@ def scaling_section(suite: Suite, folder: Path) -> Iterator[str]:
     yield (
         "From here on the figures are `build/lifebench-suite`'s, on the fastest back end. The"
         f" reference is\n**{count(reference)}**: B3/S23 on a 16384x16384 torus, on one thread."
+    )
+    repeats = suite.reference_rates()
+    yield (
+        f"That is the median of {len(repeats)} runs spread over the suite, which ranged from"
+        f" {count(min(repeats))} to {count(max(repeats))}.\nA ratio within that range may be"
+        " no more than the machine's own drift."
     )
     yield "![The rate by size](sizes.svg)"
     yield table(
